@@ -1,0 +1,49 @@
+"""Frozen dataclasses of arrays as bytes, so that one task can hand a model to the next."""
+
+import dataclasses
+import io
+import typing
+from typing import Any, TypeVar
+
+import numpy as np
+
+Record = TypeVar("Record")
+
+
+def pack(record: Any) -> bytes:
+    """An .npz of a dataclass whose fields are arrays, numbers, text, None or such dataclasses."""
+    buffer = io.BytesIO()
+    np.savez(buffer, allow_pickle=False, **_flatten(record, ""))
+    return buffer.getvalue()
+
+
+def unpack(cls: type[Record], data: bytes) -> Record:
+    """The `cls` that `pack` wrote."""
+    with np.load(io.BytesIO(data)) as arrays:
+        return _build(cls, dict(arrays), "")
+
+
+def _flatten(record: Any, prefix: str) -> dict[str, Any]:
+    arrays = {}
+    for field in dataclasses.fields(record):
+        value = getattr(record, field.name)
+        if dataclasses.is_dataclass(value):
+            arrays |= _flatten(value, f"{prefix}{field.name}.")
+        elif value is not None:
+            arrays[prefix + field.name] = value
+    return arrays
+
+
+def _build(cls: Any, arrays: dict[str, np.ndarray], prefix: str) -> Any:
+    values: dict[str, Any] = {}
+    hints = typing.get_type_hints(cls)
+    for field in dataclasses.fields(cls):
+        key, hint = prefix + field.name, hints[field.name]
+        if key in arrays:
+            values[field.name] = arrays[key] if arrays[key].ndim else arrays[key].item()
+        elif any(name.startswith(f"{key}.") for name in arrays):
+            inner = next(filter(dataclasses.is_dataclass, (hint, *typing.get_args(hint))))
+            values[field.name] = _build(inner, arrays, f"{key}.")
+        else:
+            values[field.name] = None
+    return cls(**values)

@@ -1,0 +1,1 @@
+"""The labelled images in whatever a user uploads."""

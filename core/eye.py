@@ -1,0 +1,110 @@
+"""The types that pass between stages: an eye's geometry, its mask and its unwrapped strip.
+
+Coordinates are pixels of the image as displayed: the origin is the centre of the top-left pixel
+and y runs down, so angles run clockwise from three o'clock.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Grey = NDArray[np.uint8]
+Floats = NDArray[np.floating]
+
+CLEAR = 255
+"""Mask value of iris that nothing covers."""
+COVERED = 128
+"""Mask value of iris between the lids but under a lash or a reflection. The rest is 0."""
+
+STRIP_ROWS, STRIP_COLUMNS = 64, 512
+
+
+@dataclass(frozen=True)
+class Contour:
+    """A closed boundary: a circle, bent by a few Fourier terms.
+
+    The radius at angle t is `r + sum(Re(c * exp(-1j * k * t)))`, where `harmonics` holds c for
+    k = 2, 3 and so on. The first of them makes it an ellipse.
+    """
+
+    x: float
+    y: float
+    r: float
+    harmonics: tuple[complex, ...] = ()
+
+    @classmethod
+    def through(cls, x: Floats, y: Floats, terms: int = 3) -> Self:
+        """The contour of `terms` harmonics that best fits points spread all round a boundary."""
+        points = x + 1j * y
+        centre = points.mean()
+        for _ in range(3):  # moving the centre by the first harmonic makes that harmonic vanish
+            turns = np.exp(1j * np.outer(np.angle(points - centre), np.arange(1, terms + 2)))
+            basis = np.column_stack([np.ones(len(points)), turns.real, turns.imag])
+            fit = np.linalg.solve(basis.T @ basis, basis.T @ np.abs(points - centre))
+            waves = fit[1 : terms + 2] + 1j * fit[terms + 2 :]
+            centre += waves[0]
+        return cls(float(centre.real), float(centre.imag), float(fit[0]), tuple(waves[1:].tolist()))
+
+    def radius(self, angles: Floats) -> Floats:
+        """Distance from the centre to the boundary at each angle, in radians."""
+        orders = np.arange(2, 2 + len(self.harmonics))
+        waves = np.exp(-1j * np.multiply.outer(angles, orders))
+        return self.r + (waves @ np.array(self.harmonics, complex)).real
+
+    def points(self, angles: Floats) -> tuple[Floats, Floats]:
+        """The x and y of the boundary at each angle."""
+        radius = self.radius(angles)
+        return self.x + radius * np.cos(angles), self.y + radius * np.sin(angles)
+
+    @property
+    def ellipse(self) -> tuple[float, float, float]:
+        """Major and minor semi-axes, and the major axis's angle in degrees."""
+        wave = self.harmonics[0] if self.harmonics else 0j
+        return self.r + abs(wave), self.r - abs(wave), float(np.degrees(np.angle(wave)) / 2)
+
+
+@dataclass(frozen=True)
+class Eyelid:
+    """A lid's margin as a parabola that passes through (x, y) with the given slope."""
+
+    x: float
+    y: float
+    slope: float
+    curvature: float
+
+    def height(self, x: Floats) -> Floats:
+        """The y of the margin at each x."""
+        across = x - self.x
+        return self.y + across * (self.slope + self.curvature * across)
+
+
+@dataclass(frozen=True)
+class Geometry:
+    """Where an iris is. A lid is None where it was not seen near the iris."""
+
+    pupil: Contour
+    iris: Contour
+    upper_lid: Eyelid | None = None
+    lower_lid: Eyelid | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Eye:
+    """A grey image with its iris marked. `mask` has the image's size: CLEAR, COVERED or 0."""
+
+    image: Grey
+    geometry: Geometry
+    mask: Grey
+
+
+@dataclass(frozen=True, eq=False)
+class Strip:
+    """An unwrapped iris, not enhanced and not blacked out, with a mask as in `Eye`.
+
+    Row 0 is at the pupil. Column 0 is at three o'clock, and columns run clockwise.
+    """
+
+    pixels: Grey
+    mask: Grey

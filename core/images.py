@@ -1,0 +1,85 @@
+"""Bytes to pixels and back."""
+
+import io
+import warnings
+from typing import IO, Literal
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from collarette.core import limits
+from collarette.core.errors import InputError, LimitError
+from collarette.core.eye import Grey
+
+Format = Literal["png", "bmp", "jpeg"]
+
+_READABLE = ("BMP", "PNG", "JPEG", "JPEG2000", "TIFF", "PPM", "WEBP")
+_NOT_AN_IMAGE = "not a BMP, PNG, JPEG, JPEG 2000, TIFF, PGM or WebP image"
+_JPEG_QUALITY = 95  # keeps the finest texture that matchers read, at a third of a PNG's size
+_OPTIONS = {"png": (), "bmp": (), "jpeg": (cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY)}
+
+
+def is_image(file: IO[bytes]) -> bool:
+    """Whether a file starts as an image does, whatever its name."""
+    try:
+        _open(file)
+    except InputError as error:
+        return str(error) != _NOT_AN_IMAGE
+    return True
+
+
+def decode(data: bytes) -> Grey:
+    """The 8-bit pixels of an image file as displayed: rows x columns, x 3 (RGB) if in colour.
+
+    Grey that was saved as colour comes back as grey, and deeper samples are cut to 8 bits.
+    """
+    if not data:
+        raise InputError("the file is empty")
+    image = _open(io.BytesIO(data))
+    try:
+        ImageOps.exif_transpose(image, in_place=True)
+        if image.mode in ("L", "F") or image.mode.startswith("I"):
+            return as_8_bits(np.asarray(image))
+        colour = np.asarray(image.convert("RGBA" if image.has_transparency_data else "RGB"))
+    except Exception as error:  # Pillow's decoders raise a dozen types on damaged files
+        raise InputError(f"the image is cut off or damaged ({error})") from error
+    red, green, blue, *_ = cv2.split(colour)
+    if np.array_equal(red, green) and np.array_equal(red, blue):
+        return np.asarray(red, np.uint8)
+    return np.ascontiguousarray(colour[..., :3])
+
+
+def as_8_bits(pixels: np.ndarray) -> Grey:
+    """Samples of any depth as 8 bits: 10, 12 or 14 bits stored in 16, or floats from 0 to 1."""
+    if pixels.dtype == np.uint8:
+        return pixels
+    values = np.nan_to_num(pixels.astype(np.float32), posinf=0, neginf=0).clip(0)
+    peak = values.max(initial=0)
+    if pixels.dtype.kind == "f" and peak <= 1:
+        return np.rint(values * 255).astype(np.uint8)
+    bits = next((bits for bits in (8, 10, 12, 14, 16) if peak < 2**bits), 32)
+    # Software widens 8 bits either by shifting or by scaling to full range. Truncation undoes both.
+    return (values / 2 ** (bits - 8)).clip(0, 255).astype(np.uint8)
+
+
+def encode(pixels: Grey, format: Format = "png") -> bytes:
+    """An image file of grey or RGB pixels."""
+    ordered = pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR)
+    return cv2.imencode(f".{format}", ordered, _OPTIONS[format])[1].tobytes()
+
+
+def _open(file: IO[bytes]) -> Image.Image:
+    too_large = LimitError(f"the image has more than {limits.PIXELS:,} pixels")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image = Image.open(file, formats=_READABLE)
+    except Image.DecompressionBombError as error:
+        raise too_large from error
+    except UnidentifiedImageError as error:
+        raise InputError(_NOT_AN_IMAGE) from error
+    except Exception as error:
+        raise InputError(f"the image is cut off or damaged ({error})") from error
+    if image.width * image.height > limits.PIXELS:
+        raise too_large
+    return image

@@ -1,0 +1,14 @@
+"""The limits on input. Each is well above what users bring, and past it input is refused."""
+
+PIXELS = 100_000_000
+"""Pixels in one image."""
+IMAGE_BYTES = 400 * 2**20
+"""Bytes of one image file, unpacked."""
+ENTRIES = 1_000_000
+"""Files in one upload, those inside zips included."""
+UNPACKED_BYTES = 200 * 2**30
+"""Bytes of one upload's files, unpacked."""
+UPLOADED_IMAGES = 250_000
+"""Images in one upload."""
+SYNTHETIC_IMAGES = 2_000_000
+"""Images in one synthetic database."""

@@ -1,0 +1,1 @@
+from .unwrapping import unwrap as unwrap

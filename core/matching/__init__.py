@@ -1,0 +1,5 @@
+"""Daugman's matcher: from a strip to a code, and from two codes to a distance."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

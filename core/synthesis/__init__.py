@@ -1,0 +1,5 @@
+"""From a spec to textures, people and captures (thesis chapter 3, Cui section 3)."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
