@@ -1,0 +1,2 @@
+from .drawing import draw as draw
+from .drawing import examples as examples

@@ -1,0 +1,45 @@
+"""Taking the lamp and the lids' shadows out of a strip, so that only the tissue is left."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from collarette.core.eye import CLEAR, Grey
+
+GRID = (8, 64)
+"""Rows and columns at which the light is estimated."""
+REACH = (2.0, 2.5)
+"""Gaussian sigma of the light in cells of that grid: a quarter of the depth, and 14 degrees.
+
+Less follows a lid's shadow more closely, but starts to erase large crypts.
+"""
+
+
+def flatten(pixels: Grey, mask: Grey) -> NDArray[np.float32]:
+    """A strip's brightness relative to its mean, with the changes of light round the iris removed.
+
+    The radial profile stays. Cells that are not CLEAR take their row's mean, and a strip with no
+    clear cell gives ones.
+    """
+    clear = (mask == CLEAR).astype(np.float32)
+    seen = np.flatnonzero(clear.any(axis=1))
+    if not len(seen):
+        return np.ones(pixels.shape, np.float32)
+    values = np.maximum(pixels, 1) * clear
+    means = values[seen].sum(axis=1) / clear[seen].sum(axis=1)
+    profile = np.interp(np.arange(len(pixels)), seen, means).astype(np.float32)[:, None]
+    light = (_spread(values / profile) + 1e-4) / (_spread(clear) + 1e-4)
+    flat = np.where(clear > 0, values / _enlarge(light, pixels.shape), profile)
+    return flat / flat.mean()
+
+
+def _spread(values: NDArray[np.float32]) -> NDArray[np.float32]:
+    small = cv2.resize(values, GRID[::-1], interpolation=cv2.INTER_AREA)
+    return ndimage.gaussian_filter(small, REACH, mode=("nearest", "wrap"))
+
+
+def _enlarge(light: NDArray[np.float32], shape: tuple[int, ...]) -> NDArray[np.float32]:
+    rows, columns = shape
+    wide = cv2.resize(np.tile(light, 3), (3 * columns, rows), interpolation=cv2.INTER_LINEAR)
+    return np.asarray(wide[:, columns : 2 * columns], np.float32)
