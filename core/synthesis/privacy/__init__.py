@@ -1,0 +1,5 @@
+"""The check that no synthetic iris matches a source eye, whole or in part."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
