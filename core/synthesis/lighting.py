@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from collarette.core.eye import CLEAR, Grey
+from collarette.core.synthesis.periodic import blur, enlarge
 
 GRID = (8, 64)
 """Rows and columns at which the light is estimated."""
@@ -30,16 +30,10 @@ def flatten(pixels: Grey, mask: Grey) -> NDArray[np.float32]:
     means = values[seen].sum(axis=1) / clear[seen].sum(axis=1)
     profile = np.interp(np.arange(len(pixels)), seen, means).astype(np.float32)[:, None]
     light = (_spread(values / profile) + 1e-4) / (_spread(clear) + 1e-4)
-    flat = np.where(clear > 0, values / _enlarge(light, pixels.shape), profile)
+    flat = np.where(clear > 0, values / np.exp(enlarge(np.log(light), pixels.shape)), profile)
     return flat / flat.mean()
 
 
 def _spread(values: NDArray[np.float32]) -> NDArray[np.float32]:
     small = cv2.resize(values, GRID[::-1], interpolation=cv2.INTER_AREA)
-    return ndimage.gaussian_filter(small, REACH, mode=("nearest", "wrap"))
-
-
-def _enlarge(light: NDArray[np.float32], shape: tuple[int, ...]) -> NDArray[np.float32]:
-    rows, columns = shape
-    wide = cv2.resize(np.tile(light, 3), (3 * columns, rows), interpolation=cv2.INTER_LINEAR)
-    return np.asarray(wide[:, columns : 2 * columns], np.float32)
+    return blur(np.asarray(small, np.float32), *REACH)

@@ -16,8 +16,9 @@ class Pca(Settings):
     """K, the number of principal components. It takes more training images than that."""
     extension: float = Field(0.1, ge=0, le=2)
     """How far the bounds of each coefficient are widened, as a share of their width."""
-    T: float | None = Field(None, gt=0, le=100_000)
-    """The threshold: the radius of a class. By default it is learned from the training eyes."""
+    T: float | None = Field(None, ge=0.001, le=100_000)
+    """The threshold: the radius of a class. By default it is the distance within which 1% of
+    pairs of training eyes fall, lowered if need be until two million classes fit."""
     M: float | None = Field(None, ge=0, le=100_000)
     """The margin: class centres are at least T + M apart. By default a tenth of T."""
     delta: float | None = Field(None, ge=0, le=100_000)
