@@ -1,0 +1,1 @@
+from .gibbs import strongest_offsets as strongest_offsets
