@@ -1,12 +1,13 @@
 """Bytes to pixels and back."""
 
 import io
+import re
 import warnings
-from typing import IO, Literal
+from typing import Literal
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageOps
 
 from collarette.core import limits
 from collarette.core.errors import InputError, LimitError
@@ -15,18 +16,20 @@ from collarette.core.eye import Grey
 Format = Literal["png", "bmp", "jpeg"]
 
 _READABLE = ("BMP", "PNG", "JPEG", "JPEG2000", "TIFF", "PPM", "WEBP")
-_NOT_AN_IMAGE = "not a BMP, PNG, JPEG, JPEG 2000, TIFF, PGM or WebP image"
+NOT_AN_IMAGE = "not a BMP, PNG, JPEG, JPEG 2000, TIFF, PGM or WebP image"
+_DAMAGED = "the image is cut off or damaged"
+_SIGNATURE = re.compile(
+    rb"BM.{13}\0\0\0|\x89PNG|\xff\xd8\xff|.{4}jP  |\xff\x4f\xff\x51|II[*+]\0|MM\0[*+]|P[2356]\s"
+    rb"|RIFF.{4}WEBP",
+    re.DOTALL,
+)
 _JPEG_QUALITY = 95  # keeps the finest texture that matchers read, at a third of a PNG's size
 _OPTIONS = {"png": (), "bmp": (), "jpeg": (cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY)}
 
 
-def is_image(file: IO[bytes]) -> bool:
-    """Whether a file starts as an image does, whatever its name."""
-    try:
-        _open(file)
-    except InputError as error:
-        return str(error) != _NOT_AN_IMAGE
-    return True
+def is_image(start: bytes) -> bool:
+    """Whether a file's first bytes are those of an image, whatever its name."""
+    return _SIGNATURE.match(start) is not None
 
 
 def decode(data: bytes) -> Grey:
@@ -36,14 +39,14 @@ def decode(data: bytes) -> Grey:
     """
     if not data:
         raise InputError("the file is empty")
-    image = _open(io.BytesIO(data))
+    image = _open(data)
     try:
         ImageOps.exif_transpose(image, in_place=True)
         if image.mode in ("L", "F") or image.mode.startswith("I"):
             return as_8_bits(np.asarray(image))
         colour = np.asarray(image.convert("RGBA" if image.has_transparency_data else "RGB"))
     except Exception as error:  # Pillow's decoders raise a dozen types on damaged files
-        raise InputError(f"the image is cut off or damaged ({error})") from error
+        raise InputError(_DAMAGED) from error
     red, green, blue, *_ = cv2.split(colour)
     if np.array_equal(red, green) and np.array_equal(red, blue):
         return np.asarray(red, np.uint8)
@@ -69,17 +72,15 @@ def encode(pixels: Grey, format: Format = "png") -> bytes:
     return cv2.imencode(f".{format}", ordered, _OPTIONS[format])[1].tobytes()
 
 
-def _open(file: IO[bytes]) -> Image.Image:
+def _open(data: bytes) -> Image.Image:
     too_large = LimitError(f"the image has more than {limits.PIXELS:,} pixels")
     try:
         with warnings.catch_warnings(action="ignore"):
-            image = Image.open(file, formats=_READABLE)
+            image = Image.open(io.BytesIO(data), formats=_READABLE)
     except Image.DecompressionBombError as error:
         raise too_large from error
-    except UnidentifiedImageError as error:
-        raise InputError(_NOT_AN_IMAGE) from error
     except Exception as error:
-        raise InputError(f"the image is cut off or damaged ({error})") from error
+        raise InputError(_DAMAGED if is_image(data) else NOT_AN_IMAGE) from error
     if image.width * image.height > limits.PIXELS:
         raise too_large
     return image

@@ -5,7 +5,7 @@ import io
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import IO, Any
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,15 @@ class Span:
 
     size: int
     read: Callable[[int, int], bytes]
+
+    @classmethod
+    def of(cls, data: bytes) -> "Span":
+        """Bytes in memory."""
+        return cls(len(data), lambda start, end: data[start:end])
+
+    def open(self) -> IO[bytes]:
+        """The bytes as a seekable stream."""
+        return io.BufferedReader(SpanReader([self]), 2**16)
 
 
 class SpanReader(io.RawIOBase):
