@@ -1,10 +1,14 @@
 """One iris, layer by layer."""
 
+import cv2
 import numpy as np
-from scipy import ndimage
 
 from collarette.core.eye import CLEAR, STRIP_COLUMNS, STRIP_ROWS
 from collarette.core.randomness import stream
+from collarette.core.synthesis.anatomy import crypts, stroma, surface
+from collarette.core.synthesis.anatomy.canvas import COLUMNS, DOWN, ROWS, SCALE, noise, ramp
+from collarette.core.synthesis.anatomy.traits import Traits
+from collarette.core.synthesis.periodic import Field
 from collarette.core.synthesis.texture import Examples, Texture
 
 EXAMPLE_GREY = 128
@@ -12,19 +16,21 @@ EXAMPLE_GREY = 128
 
 
 def draw(rng: np.random.Generator) -> Texture:
-    """The texture of a new iris."""
+    """The texture of a new iris. Layers add in log brightness, as layers of pigment do."""
+    traits = Traits.draw(rng)
+    collarette = crypts.collarette(rng, traits)
+    beyond = DOWN - collarette
+    roughness = 0.35 * noise(rng, 20, 192)
+    fibres = stroma.fibres(rng, traits)
+    bare = ramp(beyond, 2, -3)
 
-    def noise(down, across):
-        white = rng.standard_normal((STRIP_ROWS, STRIP_COLUMNS), np.float32)
-        field = ndimage.gaussian_filter(white, (down, across), mode=("reflect", "wrap"))
-        return field / field.std()
-
-    depth = np.linspace(0, 1, STRIP_ROWS, dtype=np.float32)[:, None]
-    inner = 1 / (1 + np.exp(25 * (depth - 0.35 - 0.06 * noise(20, 5))))
-    fibres = 0.03 * noise(5, 1.2) + 0.03 * noise(3, 3)
-    crypts = np.clip(noise(3, 3) - 1.2, 0, 0.5) * 0.3
-    values = 1 + (fibres - crypts) * (0.6 + inner) - 0.08 * inner - 0.4 * np.exp(-40 * depth)
-    return Texture((values / values.mean()).astype(np.float32))
+    light = fibres * ((0.012 + 0.02 * traits.relief) * bare + 0.003 + 0.018 * traits.translucency)
+    light += stroma.gaps(rng, traits, collarette, roughness)
+    light += crypts.crypts(rng, traits, collarette, roughness, fibres)
+    light += surface.mottling(rng) + surface.furrows(rng, traits)
+    light += surface.freckles(rng, traits, roughness) + surface.profile(rng, beyond)
+    values = np.exp(_sway(rng, light)) * (1 - stroma.ruff(rng))
+    return Texture(values / values.mean())
 
 
 def examples(seed: int, count: int) -> Examples:
@@ -32,6 +38,16 @@ def examples(seed: int, count: int) -> Examples:
     pixels = np.empty((count, STRIP_ROWS, STRIP_COLUMNS), np.uint8)
     for eye in range(count):
         values = draw(stream(seed, "anatomy example", eye)).values
-        pixels[eye] = np.clip(np.rint(EXAMPLE_GREY * values), 0, 255)
+        strip = cv2.resize(values, (STRIP_COLUMNS, STRIP_ROWS), interpolation=cv2.INTER_AREA)
+        pixels[eye] = np.clip(np.rint(EXAMPLE_GREY * strip), 0, 255)
     names = np.array([f"anatomy-{eye}" for eye in range(count)], np.str_)
     return Examples(pixels, np.full_like(pixels, CLEAR), np.arange(count, dtype=np.int64), names)
+
+
+def _sway(rng: np.random.Generator, light: Field) -> Field:
+    """Bend the tissue, so that fibres wave and lean, and furrows are not perfect circles."""
+    across = SCALE * (1.6 * noise(rng, 5, 24) + 0.6 * noise(rng, 12, 64))
+    across += np.arange(COLUMNS, dtype=np.float32)
+    down = np.clip(SCALE * DOWN * (1 + 0.02 * noise(rng, 1, 24)) - 0.5, 0, ROWS - 1)
+    bent = cv2.remap(light, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)
+    return np.asarray(bent, np.float32)

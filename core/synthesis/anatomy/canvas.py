@@ -1,0 +1,50 @@
+"""The sheet that an iris is drawn on, and the random fields that every layer is made from.
+
+Lengths in this package are in cells of a 64x512 strip, whatever the canvas's own resolution.
+Across a typical iris, one such cell is about 0.06 mm each way.
+"""
+
+import numpy as np
+
+from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
+from collarette.core.synthesis import periodic
+from collarette.core.synthesis.periodic import Field
+
+SCALE = 1.5
+"""Canvas cells to a strip's cell. More keeps edges crisp in larger images, at its square in time."""
+ROWS, COLUMNS = round(SCALE * STRIP_ROWS), round(SCALE * STRIP_COLUMNS)
+DOWN = ((np.arange(ROWS, dtype=np.float32) + 0.5) / SCALE)[:, None]
+"""How far each row of the canvas is from the pupil."""
+
+
+def noise(rng: np.random.Generator, down: int, around: int) -> Field:
+    """Smooth noise of about unit variance, from so many knots down the iris and round it.
+
+    `around` must divide COLUMNS. With one knot down, the result is a single row.
+    """
+    knots = rng.standard_normal((down, around), np.float32)
+    field = periodic.enlarge(knots, (ROWS if down > 1 else 1, COLUMNS))
+    return np.roll(
+        field, rng.integers(COLUMNS), axis=1
+    )  # or all eyes would have knots in one place
+
+
+def blur(field: Field, sigma: float) -> Field:
+    """A round Gaussian blur."""
+    return periodic.blur(field, SCALE * sigma, SCALE * sigma)
+
+
+def ramp(values: Field, start: float, end: float) -> Field:
+    """A smooth step from 0 at `start` to 1 at `end`."""
+    share = np.clip((values - start) * (1 / (end - start)), 0, 1)
+    return share * share * (3 - 2 * share)
+
+
+def bump(values: Field, centre: float, width: float) -> Field:
+    """A Gaussian of height 1."""
+    return np.exp(-0.5 * np.square((values - centre) / width))
+
+
+def along(row: Field, across: np.ndarray) -> np.ndarray:
+    """The values of a single row at these positions round the iris."""
+    return row[0, (across * SCALE).astype(int) % COLUMNS]

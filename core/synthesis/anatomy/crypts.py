@@ -1,0 +1,82 @@
+"""The collarette, where the iris's front layer ends, and the crypts that open in that layer."""
+
+import numpy as np
+
+from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
+from collarette.core.synthesis.anatomy.canvas import COLUMNS, SCALE, along, blur, noise
+from collarette.core.synthesis.anatomy.hollows import Hollows, carve
+from collarette.core.synthesis.anatomy.traits import Traits
+from collarette.core.synthesis.periodic import Field
+
+
+def collarette(rng: np.random.Generator, traits: Traits) -> Field:
+    """The collarette's distance from the pupil at each column: a zigzag about a wavy ring."""
+    corners = rng.uniform(0, COLUMNS, rng.integers(30, 60))
+    teeth = np.interp(
+        np.arange(COLUMNS), corners, rng.standard_normal(len(corners)), period=COLUMNS
+    )
+    stray = (0.07 + 0.13 * traits.zigzag) * teeth.astype(np.float32) + 0.12 * noise(rng, 1, 8)
+    return np.clip(traits.pupillary_width * (1 + stray), 5, 0.75 * STRIP_ROWS)
+
+
+def crypts(
+    rng: np.random.Generator, traits: Traits, line: Field, roughness: Field, fibres: Field
+) -> Field:
+    """The light and shade of all the crypts: a bright lip, a shadow within it, and a fibrous floor."""
+    groups = [_arcades(rng, traits, line), _lacunae(rng, traits, line), _pits(rng, traits, line)]
+    opening, shade = carve(groups, roughness, wall=rng.uniform(1.3, 2.2), softness=1.0)
+    floor = shade * (1 - 0.25 * fibres)
+    near = blur(shade, 1.3)
+    light = 1.3 * (near - shade) - 0.75 * floor
+    light[1:-1] += 0.9 * (near[:-2] - near[2:])  # the outer wall faces away from a lamp on the axis
+    return light
+
+
+def _arcades(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
+    """Shallow bays along the inside of the collarette, which give it its scalloped edge."""
+    count = rng.integers(25, 70)
+    across = rng.uniform(0, STRIP_COLUMNS, count)
+    size = rng.lognormal(0, 0.35, count) * (0.8 + 0.6 * traits.crypts)
+    length = 3.8 * size * rng.lognormal(0, 0.25, count)
+    return Hollows(
+        across,
+        down=along(line, across) - 0.7 * length + rng.normal(0, 1.2, count),
+        width=2.8 * size,
+        length=length,
+        lean=rng.normal(0, 0.3, count),
+        taper=rng.uniform(-0.4, 0.9, count),
+        shade=(0.04 + 0.06 * traits.relief + 0.04 * traits.crypts) * rng.lognormal(0, 0.4, count),
+    )
+
+
+def _lacunae(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
+    """Fuchs's crypts: large and deep, in clusters on and beyond the collarette."""
+    count = rng.poisson(1 + 70 * traits.crypts**2)
+    clusters = rng.uniform(0, STRIP_COLUMNS, 3 + count // 4)
+    across = (rng.choice(clusters, count) + rng.normal(0, 14, count)) % STRIP_COLUMNS
+    size = np.minimum(rng.lognormal(0, 0.4, count), 1.8) * (3 + 3 * traits.crypts)
+    return Hollows(
+        across,
+        down=along(line, across) + rng.normal(2, 3 + 4 * traits.crypts, count),
+        width=size,
+        length=size * rng.lognormal(0.2, 0.2, count),
+        lean=rng.normal(0, 0.25, count),
+        taper=rng.uniform(-0.8, 0.8, count),
+        shade=(0.1 + 0.08 * traits.relief) * rng.lognormal(0, 0.3, count),
+    )
+
+
+def _pits(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
+    """Small dark holes, most of them near the collarette."""
+    count = rng.poisson(8 + 50 * traits.crypts)
+    across = rng.uniform(0, STRIP_COLUMNS, count)
+    size = rng.lognormal(0.3, 0.3, count)
+    return Hollows(
+        across,
+        down=along(line, across) - 4 + rng.exponential(6, count),
+        width=size,
+        length=size * rng.lognormal(0.3, 0.25, count),
+        lean=rng.normal(0, 0.4, count),
+        taper=rng.uniform(-0.8, 0.8, count),
+        shade=0.11 * rng.lognormal(0, 0.4, count),
+    )

@@ -1,0 +1,55 @@
+"""The front layer of the ciliary zone: its mottling, contraction furrows and freckles."""
+
+import numpy as np
+
+from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
+from collarette.core.synthesis.anatomy.canvas import DOWN, bump, noise, ramp
+from collarette.core.synthesis.anatomy.hollows import Hollows, carve
+from collarette.core.synthesis.anatomy.traits import Traits
+from collarette.core.synthesis.periodic import Field
+
+
+def mottling(rng: np.random.Generator) -> Field:
+    """Uneven pigment and low radial folds, at every size from clouds to felt."""
+    octaves = {(4, 24): 0.016, (6, 64): 0.012, (14, 96): 0.011, (28, 256): 0.009}
+    strength = rng.lognormal(0, 0.25)
+    layers = [
+        strength * rng.lognormal(0, 0.25) * size * noise(rng, *knots)
+        for knots, size in octaves.items()
+    ]
+    return sum(layers[1:], layers[0])
+
+
+def furrows(rng: np.random.Generator, traits: Traits) -> Field:
+    """Broken arcs in the outer iris, each a dark groove beside a bright fold."""
+    arcs = noise(rng, 44, 16)
+    grooves = arcs * np.abs(arcs)
+    grooves[:-2] -= 0.6 * grooves[2:]
+    zone = bump(DOWN, rng.uniform(0.68, 0.85) * STRIP_ROWS, rng.uniform(5, 10))
+    return 0.022 * traits.furrows * zone * grooves
+
+
+def freckles(rng: np.random.Generator, traits: Traits, roughness: Field) -> Field:
+    """Soft, ragged spots of pigment, which near-infrared light shows only faintly."""
+    count = rng.poisson(40 * traits.freckles)
+    size = rng.lognormal(0.7, 0.4, count)
+    spots = Hollows(
+        across=rng.uniform(0, STRIP_COLUMNS, count),
+        down=rng.uniform(traits.pupillary_width, 0.9 * STRIP_ROWS, count),
+        width=size,
+        length=size * rng.lognormal(0.25, 0.2, count),
+        lean=rng.normal(0, 0.3, count),
+        taper=rng.uniform(-0.6, 0.6, count),
+        shade=0.07 * rng.lognormal(0, 0.45, count),
+    )
+    return -carve([spots], 1.5 * roughness, wall=-3, softness=3.5)[1]
+
+
+def profile(rng: np.random.Generator, beyond: Field) -> Field:
+    """The slow change of brightness with radius. `beyond` is the distance past the collarette."""
+    ridge = rng.uniform(0, 0.06) * bump(beyond, 2, rng.uniform(3, 9))
+    inner = rng.normal(-0.01, 0.035) * ramp(beyond, 2, -2)
+    slope = rng.normal(-0.06, 0.06) * DOWN / STRIP_ROWS
+    sphincter = rng.uniform(0, 0.1) * bump(DOWN, 0, 5)
+    limbus = rng.uniform(0.02, 0.09) * ramp(DOWN, 44, 64)
+    return ridge + inner + (slope - sphincter - limbus)
