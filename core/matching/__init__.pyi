@@ -1,0 +1,17 @@
+from .codes import COLUMNS as COLUMNS
+from .codes import PLANES as PLANES
+from .codes import Code as Code
+from .codes import Codes as Codes
+from .codes import pack_bits as pack_bits
+from .codes import stack as stack
+from .codes import unpack_bits as unpack_bits
+from .gabor import encode as encode
+from .gabor import quantize as quantize
+from .gabor import responses as responses
+from .hamming import Comparison as Comparison
+from .hamming import compare as compare
+from .hamming import distance as distance
+from .hamming import distances as distances
+from .hamming import normalize as normalize
+from .thresholds import false_match_rate as false_match_rate
+from .thresholds import threshold as threshold

@@ -1,0 +1,31 @@
+"""A picture of what was found, for a person to check."""
+
+import cv2
+import numpy as np
+
+from collarette.core.eye import COVERED, Eye, Floats, Grey
+
+_PUPIL, _LIMBUS, _LID, _COVER = (255, 200, 0), (0, 230, 120), (60, 170, 255), (255, 40, 90)
+_FRACTION_BITS = 4
+
+
+def overlay(eye: Eye) -> Grey:
+    """The image in RGB: pupil yellow, limbus green, lids blue, lashes and reflections red."""
+    picture = np.repeat(eye.image[..., None], 3, axis=2)
+    covered = eye.mask == COVERED
+    picture[covered] = picture[covered] // 2 + np.array(_COVER, np.uint8) // 2
+    iris = eye.geometry.iris
+    width = max(1, round(iris.r / 100))
+
+    def trace(x: Floats, y: Floats, colour: tuple[int, int, int]) -> None:
+        line = np.rint(np.column_stack([x, y]) * 2**_FRACTION_BITS).astype(np.int32)
+        cv2.polylines(picture, [line], False, colour, width, cv2.LINE_AA, _FRACTION_BITS)
+
+    across = iris.x + iris.r * np.linspace(-1.2, 1.2, 49)
+    for lid in (eye.geometry.upper_lid, eye.geometry.lower_lid):
+        if lid:
+            trace(across, lid.height(across), _LID)
+    angles = np.linspace(0, 2 * np.pi, 129)
+    trace(*iris.points(angles), _LIMBUS)
+    trace(*eye.geometry.pupil.points(angles), _PUPIL)
+    return picture

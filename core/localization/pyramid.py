@@ -1,0 +1,94 @@
+"""An image at every scale, so that each step works at the size that suits it."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from collarette.core.errors import InputError
+from collarette.core.eye import Contour, Floats, Grey
+
+Plane = NDArray[np.float32]
+
+_SMALLEST_SIDE = 12  # pixels; a smaller level cannot hold the smallest circle searched for
+_TOE = 0.06  # share of white added before the logarithm: more calms noise, less finds dark pupils
+
+
+def as_grey(pixels: Grey) -> Grey:
+    """Grey pixels as they are, or the red channel of RGB, in which melanin hides the least."""
+    if pixels.dtype != np.uint8 or pixels.ndim < 2 or pixels.shape[2:] not in ((), (3,)):
+        raise InputError("an image must be 8-bit, and grey or RGB")
+    return np.ascontiguousarray(pixels if pixels.ndim == 2 else pixels[..., 0])
+
+
+@dataclass(frozen=True)
+class Window:
+    """A square view centred on (x, y), reaching `half` cells of `step` pixels to each side."""
+
+    x: float
+    y: float
+    step: float
+    half: int
+
+    @property
+    def matrix(self) -> Floats:
+        """The affine map from the window's cells to the image's pixels."""
+        reach = self.half * self.step
+        return np.array([[self.step, 0, self.x - reach], [0, self.step, self.y - reach]])
+
+    def to_image(self, circle: Contour) -> Contour:
+        """A circle given in cells, in pixels."""
+        x, y = (circle.x - self.half) * self.step, (circle.y - self.half) * self.step
+        return Contour(self.x + x, self.y + y, circle.r * self.step)
+
+
+class Pyramid:
+    """An image halved again and again. Pixel i of level n lies at pixel i * 2**n of the image."""
+
+    def __init__(self, image: Grey) -> None:
+        self.levels = [image]
+        while min(self.levels[-1].shape) >= 2 * _SMALLEST_SIDE:
+            self.levels.append(np.asarray(cv2.pyrDown(self.levels[-1]), np.uint8))
+        white = max(int(self.levels[-1].max()), 1)
+        self._logarithms = np.log(np.arange(256, dtype=np.float32) + _TOE * white)
+
+    def log(self, pixels: Grey) -> Plane:
+        """Log brightness, in which an edge is as strong in shade as in light."""
+        return np.asarray(cv2.LUT(pixels, self._logarithms), np.float32)
+
+    def view(self, window: Window) -> Grey:
+        """The window's cells. Past the frame, the frame's edge repeats."""
+        level = self._level(window.step)
+        size = 2 * window.half + 1
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        matrix = window.matrix / 2**level
+        cells = cv2.warpAffine(
+            self.levels[level], matrix, (size, size), flags=flags, borderMode=cv2.BORDER_REPLICATE
+        )
+        return np.asarray(cells, np.uint8)
+
+    def sample(self, points: NDArray[np.complexfloating], step: float) -> Grey:
+        """The image at a grid of points x + iy, without detail much finer than `step` pixels."""
+        level = self._level(step)
+        places = (points / 2**level).astype(np.complex64).view(np.float32)
+        return np.asarray(
+            cv2.remap(
+                self.levels[level],
+                places.reshape(*points.shape, 2),
+                None,  # type: ignore[call-overload]
+                cv2.INTER_LINEAR,
+                borderMode=cv2.BORDER_REPLICATE,
+            ),
+            np.uint8,
+        )
+
+    def _level(self, step: float) -> int:
+        return min(max(math.floor(math.log2(step) + 0.2), 0), len(self.levels) - 1)
+
+
+def without_glints(pixels: Grey, size: int) -> Grey:
+    """Pixels with every bright spot narrower than `size` filled from its surroundings."""
+    square = np.ones((size, size), np.uint8)
+    return np.asarray(cv2.morphologyEx(pixels, cv2.MORPH_OPEN, square), np.uint8)
