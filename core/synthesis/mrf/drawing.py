@@ -1,8 +1,10 @@
 """One identity's texture."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from collarette.core.randomness import stream
+from collarette.core.synthesis.mrf import coherent, neighbourhoods, pixelwise, primitives, weighting
 from collarette.core.synthesis.mrf.model import Model
 from collarette.core.synthesis.mrf.settings import Mrf
 from collarette.core.synthesis.texture import Iris, Texture
@@ -11,18 +13,27 @@ from collarette.core.synthesis.texture import Iris, Texture
 def draw(model: Model, settings: Mrf, seed: int, identity: int, attempt: int) -> Iris:
     """The texture of one identity. Each attempt gives an unrelated one."""
     rng = stream(seed, "mrf", identity, attempt)
-    count = len(model.values)
-    profile = model.values[rng.integers(count)].mean(axis=1, keepdims=True)
-    total, power = np.zeros((2, 64, 512), np.float32)
-    window = np.outer(np.hanning(26)[1:-1], np.hanning(26)[1:-1]).astype(np.float32)
-    for top in (0, 13, 27, 40):
-        for left in range(0, 512, 16):
-            strips, starts = rng.integers(count, size=8), rng.integers(488, size=8)
-            boxes = [
-                np.s_[s, top : top + 24, c : c + 24] for s, c in zip(strips, starts, strict=True)
-            ]
-            patch = model.values[max(boxes, key=lambda box: model.clear[box].sum())]
-            columns = np.arange(left, left + 24) % 512
-            total[top : top + 24, columns] += window * (patch - patch.mean(axis=1, keepdims=True))
-            power[top : top + 24, columns] += window**2
-    return Iris(Texture(profile + total / np.sqrt(power), model.photographed))
+    if model.index is None:
+        values = _as_published(model, settings, rng)
+    else:
+        values = coherent.synthesize(model.bank, model.index, rng)
+    return Iris(Texture((values / values.mean()).astype(np.float32), model.photographed))
+
+
+def _as_published(model: Model, settings: Mrf, rng: np.random.Generator) -> NDArray[np.float32]:
+    """Steps (a) to (c) of 3.1: primitives, their weights, and synthesis."""
+    assert settings.neighbourhood and settings.resolutions
+    assert settings.iterations and settings.tree_depth
+    bank, shapes = model.bank, settings.shapes
+    pieces = [
+        primitives.cut(bank.details, strip, named.row, named.column, shapes[strip])
+        for strip, named in enumerate(settings.named)
+    ] or primitives.choose(bank, len(shapes), shapes[0][0], rng)
+    count = len(pieces)
+    weights = (
+        weighting.linear(count) if settings.weights == "linear" else weighting.gaussian(count, rng)
+    )
+    near = neighbourhoods.by_level(settings.neighbourhood, settings.resolutions, model.cliques)
+    depth = settings.tree_depth if settings.search == "tree" else 0
+    detail = pixelwise.synthesize(pieces, weights, near, settings.iterations, depth, rng)
+    return bank.profiles.mean(axis=0)[:, None] * (1 + detail)
