@@ -6,15 +6,20 @@ import cv2
 import numpy as np
 
 from collarette.core.eye import Contour
+from collarette.core.localization import contours
 from collarette.core.localization import integro_differential as operator
 from collarette.core.localization.pyramid import Pyramid, Window, without_glints
 
 _OCTAVE = operator.circles(4.5 * 2 ** (np.arange(4) / 4), operator.arcs(-67.5, 90, 7))
 _DISC_KNEE = 0.05  # log brightness a pixel: lower lets shading count as an edge
 
-_PUPIL_CELLS = 8  # the pupil's radius in the view in which its limbus is sought
-_LIMBI = operator.circles(_PUPIL_CELLS * np.geomspace(1.3, 5.6, 32), operator.arcs(-30, 50, 10))
+_GROWTH = 0.025  # of the radius, from one sample of a ray to the next
+_REACHES = 1.1 * np.exp(_GROWTH * np.arange(76))  # in pupil radii
+_RAYS = np.exp(1j * np.radians(np.r_[-36:57:4, 124:217:4]))
+_DRIFTS = np.array([complex(x, y) for x in range(-7, 8) for y in range(-5, 6) if x * x + y * y < 52])
+_PATHS = np.rint((_DRIFTS[:, None] / _RAYS).real).astype(np.int64)
 _LIMBUS_KNEE = 0.02
+_DRIFT_COST = 0.004
 
 _IRIS_CELLS = 28  # the iris's radius in the view in which its pupil is sought
 _PUPILS = operator.circles(_IRIS_CELLS * np.geomspace(0.16, 0.76, 18), operator.arcs(-70, 90, 10))
@@ -39,16 +44,27 @@ def dark_discs(pyramid: Pyramid, levels: range, count: int) -> list[Contour]:
 
 def readings(pyramid: Pyramid, disc: Contour) -> Iterator[tuple[Contour, Contour]]:
     """The pupil and the limbus if the disc is a pupil, and then if it is an iris."""
-    yield disc, limbus_around(pyramid, disc)
-    yield pupil_within(pyramid, disc), disc
+    for pupil in (disc, pupil_within(pyramid, disc)):
+        pupil = contours.follow(pyramid, pupil, contours.PUPIL, np.ones(contours.RAYS))
+        yield pupil, limbus_around(pyramid, pupil)
 
 
 def limbus_around(pyramid: Pyramid, pupil: Contour) -> Contour:
     """The best limbus for a pupil, judged on the side arcs, which lids seldom cover."""
-    window = Window(pupil.x, pupil.y, pupil.r / _PUPIL_CELLS, 50)
-    cells = cv2.medianBlur(pyramid.view(window), 3)
-    slopes = operator.gradients(pyramid.log(cells), _LIMBUS_KNEE)
-    return window.to_image(operator.strongest(slopes, _LIMBI, range(48, 53), range(47, 54)))
+    centre = complex(pupil.x, pupil.y)
+    rays = pyramid.sample(centre + pupil.r * _RAYS[:, None] * _REACHES, pupil.r / 12)
+    smooth = cv2.GaussianBlur(pyramid.log(cv2.medianBlur(rays, 5)), (5, 1), 1.2)
+    outward = operator.gradients(smooth, _LIMBUS_KNEE)[0]
+    outward[:, :5] = 0
+    left, right = (
+        operator.path_sums(outward[side], _PATHS[:, side].copy(), range(6, len(_REACHES) - 6))
+        for side in (slice(0, 24), slice(24, 48))
+    )
+    totals = (left + right + np.minimum(left, right)) * (1 - _DRIFT_COST * abs(_DRIFTS[:, None]) ** 2)
+    drift, reach = np.unravel_index(totals.argmax(), totals.shape)
+    radius = pupil.r * _REACHES[6 + reach]
+    centre += _DRIFTS[drift] * _GROWTH * radius
+    return Contour(float(centre.real), float(centre.imag), float(radius))
 
 
 def pupil_within(pyramid: Pyramid, iris: Contour) -> Contour:

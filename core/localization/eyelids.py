@@ -5,8 +5,8 @@ import itertools
 import cv2
 import numpy as np
 
-from collarette.core.compiled import kernel
 from collarette.core.eye import Contour, Eyelid, Floats
+from collarette.core.localization import integro_differential as operator
 from collarette.core.localization.pyramid import Plane, Pyramid, Window, without_glints
 
 _CELLS = 40  # the iris's radius in the view in which lids are sought
@@ -29,8 +29,7 @@ def strongest(merit: Plane, window: Window, upper: bool, apexes: range) -> tuple
     `apexes` are the rows at which it may cross the window's middle column.
     """
     bend = 1 if upper else -1
-    totals = np.zeros((len(_PATHS), len(apexes)), np.float32)
-    _integrate(np.ascontiguousarray(merit.T), bend * _PATHS, apexes.start, totals)
+    totals = operator.path_sums(merit.T, bend * _PATHS, apexes)
     shape, apex = np.unravel_index(totals.argmax(), totals.shape)
     slope, curvature = (bend * _SHAPES[shape]).tolist()
     y = window.y + (apexes[apex] - _HALF) * window.step
@@ -51,13 +50,3 @@ def find(pyramid: Pyramid, pupil: Contour, iris: Contour) -> tuple[Eyelid | None
     lower, _ = strongest(merit, window, False, range(_HALF + 14, 2 * _HALF + 1))
     return upper, lower
 
-
-@kernel
-def _integrate(columns: Plane, paths: np.ndarray, top: int, totals: Plane) -> None:
-    for shape in range(len(paths)):
-        for x in range(len(columns)):
-            y = top + paths[shape, x]
-            skip = max(0, -y)
-            first, source = np.uint64(skip), np.uint64(y + skip)
-            for i in range(np.uint64(max(0, min(totals.shape[1], columns.shape[1] - y) - skip))):
-                totals[shape, first + i] += columns[x, source + i]

@@ -61,6 +61,17 @@ def strongest(slopes: Plane, tried: Circles, rows: range, columns: range) -> Con
     return Contour(columns[column], rows[row], float(tried.radii[size]))
 
 
+def path_sums(lines: Plane, paths: np.ndarray, starts: range) -> Plane:
+    """The operator along any family of curves: path x start.
+
+    Each path gives a whole offset on every line, and is tried from every start. Lines are rays
+    for a circle that is off centre, and image columns for a parabola.
+    """
+    totals = np.zeros((len(paths), len(starts)), np.float32)
+    _sum_paths(np.ascontiguousarray(lines), paths, starts.start, totals)
+    return totals
+
+
 @kernel
 def _differentiate(plane: Plane, knee: np.float32, damping: np.float32, slopes: Plane) -> None:
     eighth = np.float32(0.125)
@@ -95,3 +106,14 @@ def _integrate(
                     totals[size, row, first + i] += (
                         slopes[0, y + row, source + i] * cos + slopes[1, y + row, source + i] * sin
                     )
+
+
+@kernel
+def _sum_paths(lines: Plane, paths: np.ndarray, top: int, totals: Plane) -> None:
+    for shape in range(len(paths)):
+        for x in range(len(lines)):
+            y = top + paths[shape, x]
+            skip = max(0, -y)
+            first, source = np.uint64(skip), np.uint64(y + skip)
+            for i in range(np.uint64(max(0, min(totals.shape[1], lines.shape[1] - y) - skip))):
+                totals[shape, first + i] += lines[x, source + i]
