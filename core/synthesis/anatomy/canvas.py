@@ -4,6 +4,7 @@ Lengths in this package are in cells of a 64x512 strip, whatever the canvas's ow
 Across a typical iris, one such cell is about 0.06 mm each way.
 """
 
+import cv2
 import numpy as np
 
 from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
@@ -29,9 +30,11 @@ def noise(rng: np.random.Generator, down: int, around: int) -> Field:
     )  # or all eyes would have knots in one place
 
 
-def blur(field: Field, sigma: float) -> Field:
-    """A round Gaussian blur."""
-    return periodic.blur(field, SCALE * sigma, SCALE * sigma)
+def slant(field: Field, lean: float) -> Field:
+    """Shift a field round the iris by `lean` cells for each cell outwards."""
+    shear = np.array([[1, lean, 0], [0, 1, 0]], np.float32)
+    leaning = cv2.warpAffine(field, shear, (COLUMNS, ROWS), borderMode=cv2.BORDER_WRAP)
+    return np.asarray(leaning, np.float32)
 
 
 def ramp(values: Field, start: float, end: float) -> Field:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
-from collarette.core.synthesis.anatomy.canvas import COLUMNS, SCALE, along, blur, noise
+from collarette.core.synthesis.anatomy.canvas import COLUMNS, SCALE, along, bump, noise
 from collarette.core.synthesis.anatomy.hollows import Hollows, carve
 from collarette.core.synthesis.anatomy.traits import Traits
 from collarette.core.synthesis.periodic import Field
@@ -20,49 +20,70 @@ def collarette(rng: np.random.Generator, traits: Traits) -> Field:
 
 
 def crypts(
-    rng: np.random.Generator, traits: Traits, line: Field, roughness: Field, fibres: Field
+    rng: np.random.Generator,
+    traits: Traits,
+    line: Field,
+    roughness: Field,
+    stroma: Field,
+    fibres: Field,
 ) -> Field:
-    """The light and shade of all the crypts: a bright lip, a shadow within it, and a fibrous floor."""
-    groups = [_arcades(rng, traits, line), _lacunae(rng, traits, line), _pits(rng, traits, line)]
-    opening, shade = carve(groups, roughness, wall=rng.uniform(1.3, 2.2), softness=1.0)
-    floor = shade * (1 - 0.25 * fibres)
-    near = blur(shade, 1.3)
-    light = 1.3 * (near - shade) - 0.75 * floor
-    light[1:-1] += 0.9 * (near[:-2] - near[2:])  # the outer wall faces away from a lamp on the axis
-    return light
+    """The stroma with the crypts cut over it: a bright lip, a shadow within it, a fibrous floor."""
+    groups = [_lacunae(rng, traits, line), _arcades(rng, traits, line), _pits(rng, traits, line)]
+    lip = rng.uniform(0.3, 0.6) + 0.3 * traits.crypts
+    section = {
+        -2.7: 0,
+        -1.7: 0.35 * lip,
+        -0.9: lip,
+        -0.5: lip,
+        0.5: -1,
+        1.2: -1.2,
+        2.5: -0.75,
+        6: -0.55,
+    }
+    light, inside = carve(groups, roughness, rng.uniform(1.5, 2.2), section)
+    light[1:-1] += 0.2 * (light[2:] - light[:-2])  # the outer wall faces away from the lamp
+    light *= 1 + 0.3 * noise(rng, 8, 64)  # no edge is equally sharp all the way round
+    strands = 0.5 * np.minimum(light, 0) * fibres
+    return stroma * (1 - 0.85 * bump(inside, -0.5, 1.0)) + light - strands
+
+
+def ledge(rng: np.random.Generator, traits: Traits, beyond: Field) -> Field:
+    """The collarette's own edge: a thin bright cord with a shadow inside it, plain only in places."""
+    strength = np.maximum(rng.uniform(0, 0.6) + 0.6 * noise(rng, 1, 24), 0)
+    return (0.04 + 0.06 * traits.relief) * strength * beyond * bump(beyond, 0, 1.3)
 
 
 def _arcades(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
     """Shallow bays along the inside of the collarette, which give it its scalloped edge."""
-    count = rng.integers(25, 70)
+    count = rng.integers(50, 130)
     across = rng.uniform(0, STRIP_COLUMNS, count)
     size = rng.lognormal(0, 0.35, count) * (0.8 + 0.6 * traits.crypts)
     length = 3.8 * size * rng.lognormal(0, 0.25, count)
     return Hollows(
         across,
         down=along(line, across) - 0.7 * length + rng.normal(0, 1.2, count),
-        width=2.8 * size,
+        width=3.3 * size,
         length=length,
-        lean=rng.normal(0, 0.3, count),
+        lean=rng.normal(0, 0.4, count),
         taper=rng.uniform(-0.4, 0.9, count),
-        shade=(0.04 + 0.06 * traits.relief + 0.04 * traits.crypts) * rng.lognormal(0, 0.4, count),
+        shade=(0.04 + 0.05 * traits.relief + 0.04 * traits.crypts) * rng.gamma(8, 1 / 8, count),
     )
 
 
 def _lacunae(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
     """Fuchs's crypts: large and deep, in clusters on and beyond the collarette."""
-    count = rng.poisson(1 + 70 * traits.crypts**2)
+    count = rng.poisson(0.5 + 110 * traits.crypts**2.5)
     clusters = rng.uniform(0, STRIP_COLUMNS, 3 + count // 4)
     across = (rng.choice(clusters, count) + rng.normal(0, 14, count)) % STRIP_COLUMNS
-    size = np.minimum(rng.lognormal(0, 0.4, count), 1.8) * (3 + 3 * traits.crypts)
+    size = np.minimum(rng.lognormal(0, 0.4, count), 1.8) * (3.4 + 3.4 * traits.crypts)
     return Hollows(
         across,
         down=along(line, across) + rng.normal(2, 3 + 4 * traits.crypts, count),
         width=size,
-        length=size * rng.lognormal(0.2, 0.2, count),
-        lean=rng.normal(0, 0.25, count),
+        length=size * rng.lognormal(0.25, 0.25, count),
+        lean=rng.normal(0, 0.35, count),
         taper=rng.uniform(-0.8, 0.8, count),
-        shade=(0.1 + 0.08 * traits.relief) * rng.lognormal(0, 0.3, count),
+        shade=(0.09 + 0.07 * traits.relief) * rng.gamma(16, 1 / 16, count),
     )
 
 
@@ -78,5 +99,5 @@ def _pits(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
         length=size * rng.lognormal(0.3, 0.25, count),
         lean=rng.normal(0, 0.4, count),
         taper=rng.uniform(-0.8, 0.8, count),
-        shade=0.11 * rng.lognormal(0, 0.4, count),
+        shade=0.09 * rng.gamma(8, 1 / 8, count),
     )

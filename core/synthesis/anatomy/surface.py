@@ -11,8 +11,8 @@ from collarette.core.synthesis.periodic import Field
 
 def mottling(rng: np.random.Generator) -> Field:
     """Uneven pigment and low radial folds, at every size from clouds to felt."""
-    octaves = {(4, 24): 0.016, (6, 64): 0.012, (14, 96): 0.011, (28, 256): 0.009}
-    strength = rng.lognormal(0, 0.25)
+    octaves = {(4, 24): 0.022, (5, 64): 0.016, (13, 96): 0.014, (32, 192): 0.012}
+    strength = rng.lognormal(0, 0.18)
     layers = [
         strength * rng.lognormal(0, 0.25) * size * noise(rng, *knots)
         for knots, size in octaves.items()
@@ -23,10 +23,10 @@ def mottling(rng: np.random.Generator) -> Field:
 def furrows(rng: np.random.Generator, traits: Traits) -> Field:
     """Broken arcs in the outer iris, each a dark groove beside a bright fold."""
     arcs = noise(rng, 44, 16)
-    grooves = arcs * np.abs(arcs)
+    grooves = arcs * np.minimum(np.abs(arcs), 1.2)
     grooves[:-2] -= 0.6 * grooves[2:]
     zone = bump(DOWN, rng.uniform(0.68, 0.85) * STRIP_ROWS, rng.uniform(5, 10))
-    return 0.022 * traits.furrows * zone * grooves
+    return 0.026 * traits.furrows * zone * grooves
 
 
 def freckles(rng: np.random.Generator, traits: Traits, roughness: Field) -> Field:
@@ -40,16 +40,16 @@ def freckles(rng: np.random.Generator, traits: Traits, roughness: Field) -> Fiel
         length=size * rng.lognormal(0.25, 0.2, count),
         lean=rng.normal(0, 0.3, count),
         taper=rng.uniform(-0.6, 0.6, count),
-        shade=0.07 * rng.lognormal(0, 0.45, count),
+        shade=0.06 * rng.gamma(5, 1 / 5, count),
     )
-    return -carve([spots], 1.5 * roughness, wall=-3, softness=3.5)[1]
+    return carve([spots], roughness, -6, {-2.5: 0, -1: -0.2, 1: -0.8, 3: -1})[0]
 
 
 def profile(rng: np.random.Generator, beyond: Field) -> Field:
     """The slow change of brightness with radius. `beyond` is the distance past the collarette."""
     ridge = rng.uniform(0, 0.06) * bump(beyond, 2, rng.uniform(3, 9))
-    inner = rng.normal(-0.01, 0.035) * ramp(beyond, 2, -2)
-    slope = rng.normal(-0.06, 0.06) * DOWN / STRIP_ROWS
-    sphincter = rng.uniform(0, 0.1) * bump(DOWN, 0, 5)
+    inner = rng.normal(0, 0.035) * ramp(beyond, 2, -2)
+    slope = rng.normal(-0.06, 0.08) * DOWN / STRIP_ROWS
+    sphincter = rng.uniform(0, 0.18) * bump(DOWN, 0, rng.uniform(3, 8))
     limbus = rng.uniform(0.02, 0.09) * ramp(DOWN, 44, 64)
     return ridge + inner + (slope - sphincter - limbus)

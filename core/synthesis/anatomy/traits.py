@@ -30,11 +30,11 @@ class Traits:
         """Most eyes have few crypts and a thick front layer; crypts go with a wide inner zone."""
         crypts = rng.beta(0.8, 1.7)
         return cls(
-            pupillary_width=10 + 16 * rng.beta(2, 2) + 8 * crypts,
+            pupillary_width=10 + 19 * rng.beta(2, 2) + 8 * crypts,
             zigzag=rng.beta(2, 2),
             crypts=crypts,
             coarseness=rng.beta(2, 2),
-            relief=rng.beta(3, 3),
+            relief=rng.beta(2, 2),
             translucency=rng.beta(0.7, 2.5),
             furrows=rng.beta(1.2, 1.6),
             freckles=rng.beta(0.6, 2),
