@@ -5,16 +5,25 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from collarette.core.eye import Contour, Eye, Eyelid, Geometry, Grey
+from collarette.core.eye import Eye, Geometry, Grey
 from collarette.core.randomness import stream
+from collarette.core.synthesis.capture import iris, reflections, truth
+from collarette.core.synthesis.capture.cameras import RIGS
+from collarette.core.synthesis.capture.face import paint_face
+from collarette.core.synthesis.capture.hair import grow_lashes, paint_hairs
+from collarette.core.synthesis.capture.light import light_face
+from collarette.core.synthesis.capture.optics import develop
+from collarette.core.synthesis.capture.person import Person
 from collarette.core.synthesis.capture.sensor import Sensor
 from collarette.core.synthesis.capture.settings import Camera, Capture, Side
+from collarette.core.synthesis.capture.shot import Shot
+from collarette.core.synthesis.capture.view import View
 from collarette.core.synthesis.texture import Texture
 
 
 @dataclass(frozen=True, eq=False)
 class Photograph:
-    """An eye with exact ground truth, and the values drawn for it."""
+    """An eye with exact ground truth, the values drawn for it (see `DRAWN`), and its label map."""
 
     eye: Eye
     drawn: dict[str, float]
@@ -22,39 +31,66 @@ class Photograph:
 
 
 class Sitting:
-    """One eye in front of one camera. Ranges left out of `capture` are the typical ones."""
+    """Paints a person once, and then takes any number of photographs of one of their eyes.
+
+    Ranges left out of `capture` are the typical ones. Without a `sensor`, the camera has its own.
+    """
 
     def __init__(
-        self, seed: int, subject: int, side: Side, camera: Camera, capture: Capture, sensor: Sensor | None = None
+        self,
+        seed: int,
+        subject: int,
+        side: Side,
+        camera: Camera,
+        capture: Capture,
+        sensor: Sensor | None = None,
     ) -> None:
-        self._key = (seed, "capture", subject, side)
-        self._size = (480, 640) if camera == "vga" else (280, 320)
+        self._person = Person.draw(seed, subject, side)
+        self._face = paint_face(self._person)
+        self._lashes = grow_lashes(self._person)
+        self._rig = RIGS[camera]
+        self._sensor = sensor or self._rig.sensor
         self._ranges = capture.resolved("typical").model_dump()
-        self._grey = sensor.iris if sensor else 100
 
     def photograph(self, texture: Texture, sample: int, label_map: bool = False) -> Photograph:
-        """Sample number `sample` of this eye."""
-        rng = stream(*self._key, sample)
-        d = {name: rng.uniform(*ends) for name, ends in self._ranges.items()}
-        d |= {"pupil_shift_angle": 0.0, "motion_angle": 0.0}
-        h, w = self._size
-        cx, cy, r = w / 2 + 150 * d["offset_x"], h / 2 + 150 * d["offset_y"], 102 / d["distance"]
-        p = r * d["dilation"]
-        y, x = np.mgrid[:h, :w].astype(np.float32)
-        rho, angle = cv2.cartToPolar(x - cx, y - cy)
-        rows, columns = texture.values.shape
-        u = ((angle - np.radians(d["tilt"])) / (2 * np.pi) % 1 * columns).astype(np.float32)
-        v = ((rho - p) / (r - p) * rows - 0.5).clip(0, rows - 1)
-        iris = cv2.remap(texture.values, u, v, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)
-        upper = Eyelid(cx, cy - 0.75 * r * d["lid_opening"], 0, 0.25 / r)
-        lower = Eyelid(cx, cy + 0.95 * r * d["lid_opening"], 0, -0.15 / r)
-        labels = (1 + (rho < r) + (rho < p)) * ((y > upper.height(x)) & (y < lower.height(x)))
-        labels[(np.hypot(x - cx - 12, y - cy) < 4)] = 5
-        g = self._grey
-        image = np.choose(labels, [g * 1.6, g * 1.35, g * iris, 20, 0, 255]).astype(np.float32)
-        image[np.abs(y - upper.height(x) + 4) < 4] = 50
-        image = cv2.GaussianBlur(image, (0, 0), 0.7 + d["defocus"] / 2)
-        image += 2 * d["noise"] * rng.standard_normal((h, w), np.float32)
-        geometry = Geometry(Contour(cx, cy, p), Contour(cx, cy, r), upper, lower)
-        eye = Eye(image.clip(0, 255).astype(np.uint8), geometry, (labels == 2) * np.uint8(255))
-        return Photograph(eye, d, labels.astype(np.uint8) if label_map else None)
+        """Photograph number `sample`, which does not depend on the others."""
+        person, rig, sensor = self._person, self._rig, self._sensor
+        rng = stream(person.seed, "photograph", person.subject, person.side, sample)
+        shot = Shot.draw(self._ranges, person.pupil_habit, rng)
+        view = self._view(shot)
+        gaze = iris.gaze_of(shot, view)
+        centre = iris.iris_centre(gaze)
+        lids = person.lids.posed(shot.lid_opening, centre.imag)
+        outline = iris.outline(person, shot, view)
+
+        skin = (sensor.skin - sensor.pupil) * person.skin_albedo
+        sclera = (sensor.sclera - sensor.pupil) * person.sclera_albedo
+        albedo = (sensor.iris - sensor.pupil) * person.iris_albedo / sclera
+        image, opening = light_face(
+            self._face, person, lids, view, shot, rig.falloff, skin, sclera, rng
+        )
+        parts = opening >> 7
+        iris.lay_iris(image, parts, opening, texture.values, outline, person, shot, albedo, rng)
+        glare = np.zeros_like(opening)
+        spots = reflections.corneal_spots(rig.lamps, sensor.glints, gaze, shot, view, rng)
+        spots += reflections.tear_spots(rig.lamps, person, lids, gaze, view, rng)
+        reflections.add_spots(image, glare, opening, spots)
+        lashes = np.ones_like(image)
+        curves = view.to_image(self._lashes.posed(lids, person.lids, rng))
+        paint_hairs(lashes, curves, self._lashes.widths * abs(view.turn), self._lashes.darkness)
+        image *= lashes
+
+        grey = develop(image, shot, sensor.blur * rig.iris_radius, sensor.pupil, sensor.noise, rng)
+        geometry = Geometry(outline.pupil, outline.iris, *truth.eyelids(lids, view, centre.real))
+        eye = Eye(grey, geometry, truth.mask_of(parts, lashes, glare))
+        labels = truth.label_map_of(parts, lashes, glare) if label_map else None
+        return Photograph(eye, dict(vars(shot)), labels)
+
+    def _view(self, shot: Shot) -> View:
+        rig, mirrored = self._rig, self._person.side == "right"
+        turn = complex(
+            rig.iris_radius * self._person.size / shot.distance * np.exp(1j * np.radians(shot.tilt))
+        )
+        aim = -rig.aim.conjugate() if mirrored else rig.aim
+        origin = complex(shot.offset_x * rig.columns, shot.offset_y * rig.rows) - aim * turn
+        return View(rig.rows, rig.columns, origin, turn, mirrored, shot.lens_distortion)

@@ -1,0 +1,105 @@
+"""Painting on float32 images: thin strokes, soft bands along a curve, and smooth fields."""
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from collarette.core.compiled import kernel
+from collarette.core.eye import Floats
+
+Plane = NDArray[np.float32]
+Points = NDArray[np.complexfloating]
+
+
+def strokes(image: Plane, paths: Points, widths: ArrayLike, strengths: ArrayLike) -> None:
+    """Multiply the image by 1 + strength along each row of `paths` (x + iy in pixels).
+
+    A width is the full width at half strength. Widths and strengths broadcast against `paths`.
+    """
+    points = np.empty((*paths.shape, 4), np.float32)
+    points[..., 0], points[..., 1] = paths.real, paths.imag
+    points[..., 2], points[..., 3] = widths, strengths
+    _strokes(image, points)
+
+
+def band(
+    image: Plane, rows: Floats, widths: ArrayLike, strengths: ArrayLike, profile: Floats
+) -> None:
+    """Multiply the image by 1 + strength x profile across a curve with one row for each column.
+
+    The profile is spread from `width` pixels above the curve to as far below, square to the curve.
+    """
+    columns = np.empty((3, len(rows)), np.float32)
+    columns[0], columns[2] = rows, strengths
+    columns[1] = np.hypot(1, np.gradient(rows).clip(-2, 2)) * widths
+    _band(image, columns, profile.astype(np.float32))
+
+
+def bell(distance: Floats) -> Floats:
+    """1 at 0, falling to 1/e at a distance of 1."""
+    return np.exp(-np.minimum(distance * distance, 30))  # the cap avoids slow subnormal numbers
+
+
+def ramp(values: Floats, start: float, end: float) -> Floats:
+    """A smooth step from 0 at `start` to 1 at `end`."""
+    share = ((values - start) / (end - start)).clip(0, 1)
+    return share * share * (3 - 2 * share)
+
+
+def clouds(rng: np.random.Generator, shape: tuple[int, ...], cell: float) -> Plane:
+    """Smooth noise of about unit spread, whose features are `cell` pixels across."""
+    coarse = rng.standard_normal((int(shape[0] / cell) + 2, int(shape[1] / cell) + 2), np.float32)
+    return np.asarray(cv2.resize(coarse, shape[::-1], interpolation=cv2.INTER_CUBIC), np.float32)
+
+
+def enlarge(image: Floats, factor: int, smooth: bool = False) -> Plane:
+    """The image at `factor` times its size, by cubic interpolation if `smooth`."""
+    method = cv2.INTER_CUBIC if smooth else cv2.INTER_LINEAR
+    large = cv2.resize(image.astype(np.float32), None, fx=factor, fy=factor, interpolation=method)
+    return np.asarray(large, np.float32)
+
+
+def blur(image: Floats, sigma: float) -> Plane:
+    """A Gaussian blur, with sigma in pixels."""
+    return np.asarray(cv2.GaussianBlur(image, (0, 0), sigma), np.float32)
+
+
+@kernel
+def _strokes(image: Plane, points: Plane) -> None:
+    rows, columns = image.shape
+    flat = image.reshape(-1)
+    for path in range(points.shape[0]):
+        for joint in range(points.shape[1] - 1):
+            a, b = points[path, joint], points[path, joint + 1]
+            # Each segment is walked along its longer axis, u, and painted across it, along v.
+            u = 0 if abs(b[0] - a[0]) > abs(b[1] - a[1]) else 1
+            v = 1 - u
+            u_size, v_size = (columns, rows) if u == 0 else (rows, columns)
+            u_stride, v_stride = (1, columns) if u == 0 else (columns, 1)
+            run, rise = b[u] - a[u], b[v] - a[v]
+            slant = np.sqrt(run * run + rise * rise) / abs(run)
+            first = max(int(np.ceil(min(a[u], b[u]))), 0)
+            for step in range(first, min(int(np.ceil(max(a[u], b[u]))), u_size)):
+                share = (step - a[u]) / run
+                centre = a[v] + share * rise
+                width = (a[2] + share * (b[2] - a[2])) * slant
+                reach = max(width, 1.2)  # a stroke thinner than this is fainter instead
+                strength = (a[3] + share * (b[3] - a[3])) * width / reach
+                for at in range(
+                    max(int(centre - reach + 1), 0), min(int(centre + reach + 1), v_size)
+                ):
+                    fall = max(1 - ((at - centre) / reach) ** 2, 0.0)
+                    flat[np.uint64(step * u_stride + at * v_stride)] *= 1 + strength * fall * fall
+
+
+@kernel
+def _band(image: Plane, columns: Plane, profile: Plane) -> None:
+    middle = (len(profile) - 1) / 2
+    for x in range(image.shape[1]):
+        row, width, strength = columns[0, x], columns[1, x], columns[2, x]
+        if abs(strength) > 1e-3:
+            for y in range(max(int(row - width + 1), 0), min(int(row + width + 1), image.shape[0])):
+                place = min(max(middle + middle * (y - row) / width, 0.0), 2 * middle - 1e-3)
+                below = int(place)
+                value = profile[below] + (place - below) * (profile[below + 1] - profile[below])
+                image[y, x] *= 1 + strength * value

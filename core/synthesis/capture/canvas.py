@@ -1,0 +1,36 @@
+"""The sheet on which a person's face is painted once, in face coordinates."""
+
+import numpy as np
+
+from collarette.core.eye import Floats
+from collarette.core.synthesis.capture.brush import Plane, Points
+
+SCALE = 100
+"""Pixels in one iris radius: about the cameras' own, so that sampling loses no detail."""
+ROWS, COLUMNS = 704, 912
+COARSE = 8
+"""Pixels in one cell of the grid that holds the face's broad shape."""
+_LEFT, _TOP = -4.8, -3.6
+
+
+def axes(cell: int = 1) -> tuple[Plane, Plane]:
+    """The x (a row) and the y (a column) of the centres of cells of `cell` pixels."""
+    x, y = (
+        (np.arange(0, size, cell, np.float32) + (cell - 1) / 2) / SCALE for size in (COLUMNS, ROWS)
+    )
+    return x + _LEFT, (y + _TOP)[:, None]
+
+
+def column(x: Floats) -> Floats:
+    """The canvas's column at x."""
+    return (x - _LEFT) * SCALE
+
+
+def row(y: Floats) -> Floats:
+    """The canvas's row at y."""
+    return (y - _TOP) * SCALE
+
+
+def pixels(points: Points) -> Points:
+    """Column + i row of each x + iy."""
+    return (points - complex(_LEFT, _TOP)) * SCALE

@@ -1,0 +1,58 @@
+"""What shows between the lids, apart from the iris: sclera, shadows, plica and caruncle."""
+
+import numpy as np
+
+from collarette.core.synthesis.capture import canvas
+from collarette.core.synthesis.capture.brush import Plane, bell, clouds, enlarge, ramp, strokes
+from collarette.core.synthesis.capture.person import Person
+
+_CELL = 4
+BOX = np.s_[200:520, 180:720]
+"""The part of the canvas that holds any person's opening."""
+
+
+def shade_globe(person: Person) -> Plane:
+    """Brightness of the eyeball within BOX, near 1 beside the iris."""
+    vary, detail = person.build("globe").uniform, person.detail("globe")
+    lids = person.lids
+    x, y = canvas.axes(_CELL)
+    x, y = (
+        x[BOX[1].start // _CELL : BOX[1].stop // _CELL],
+        y[BOX[0].start // _CELL : BOX[0].stop // _CELL],
+    )
+    under = (y - lids.upper(x)).clip(0) / np.hypot(1, np.gradient(lids.upper(x), x).clip(-2, 2))
+    over = (lids.lower(x) - y).clip(0)
+    radius = np.hypot(x, 0.75 * (y - 0.2)) + 0.025 * clouds(detail, under.shape, 9)
+
+    nasal = ramp(x, 0, -1)
+    plica = -lids.inner.real - vary(0.55, 0.8)
+    turning = vary(0.25, 0.45) * ramp(radius, 1.05, 1.95) * (1 - nasal)
+    groove = vary(0.1, 0.3) * ramp(radius, 1.05, plica) * ramp(radius, plica + 0.35, plica) * nasal
+    shade = 1.05 - turning - groove
+    flesh = np.hypot((x - lids.inner.real - 0.3) / 0.22, (y - lids.inner.imag + 0.08) / 0.18)
+    shade += vary(0.08, 0.3) * bell(flesh) - 0.06 * bell((flesh - 1.4) / 0.35)
+    shade -= vary(0.02, 0.09) * bell((radius - plica - 0.12) / 0.05) * nasal
+    shade += 0.025 * clouds(detail, shade.shape, 3) * ramp(radius, plica, plica + 0.3) * nasal
+    shade += 0.014 * clouds(detail, shade.shape, 7)
+
+    lashed = 0.3 + 0.7 * ramp(lids.along(x), 0.05, 0.45)
+    if person.hooded:
+        shade *= 1 - vary(0.5, 0.8) * lashed * np.exp(-((under / vary(0.16, 0.3)) ** 1.4))
+    else:
+        shade *= 1 - vary(0.25, 0.5) * lashed * np.exp(-under / 0.1)
+    shade *= 1 - vary(0.08, 0.22) * np.exp(-under / 0.6) - 0.05 * np.exp(-over / 0.06)
+    large = enlarge(shade, _CELL)
+    _paint_vessels(large, detail)
+    return large
+
+
+def _paint_vessels(shade: Plane, rng: np.random.Generator) -> None:
+    """Blood is nearly clear in the near infrared, so vessels are faint."""
+    count, joints = 12, 10
+    sides = rng.choice([-1, 1], (count, 1))
+    headings = rng.normal(0, 0.4, (count, 1)) + rng.normal(0, 0.35, (count, joints)).cumsum(1)
+    starts = sides * rng.uniform(1.9, 2.1, (count, 1)) + 1j * rng.uniform(-0.2, 0.8, (count, 1))
+    paths = starts - sides * (0.08 * np.exp(1j * headings)).cumsum(1)
+    corner = complex(BOX[1].start, BOX[0].start)
+    strengths = -rng.uniform(0.01, 0.05, (count, 1)) * np.linspace(1, 0, joints) ** 0.5
+    strokes(shade, canvas.pixels(paths) - corner, rng.uniform(2, 4, (count, 1)), strengths)

@@ -1,0 +1,50 @@
+"""Between the face and the image: distance, tilt, translation and the lens (thesis 3.3.1)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from collarette.core.synthesis.capture.brush import Points
+
+_FIELD = 1.3  # half diagonals; past this the lens model, which may fold back, is held constant
+
+
+@dataclass(frozen=True)
+class View:
+    """Points are x + iy: pixels in the image, and iris radii on the face (see `lids`)."""
+
+    rows: int
+    columns: int
+    origin: complex
+    """Where the face's origin would be without the lens, from the image's centre."""
+    turn: complex
+    """Pixels in one iris radius, turned by the head's tilt."""
+    mirrored: bool
+    distortion: float
+    """k of equation 3.3, for radii in half diagonals."""
+
+    @property
+    def centre(self) -> complex:
+        """The middle of the image."""
+        return complex(self.columns - 1, self.rows - 1) / 2
+
+    def to_face(self, pixels: Points) -> Points:
+        """Undo the lens (equation 3.3), then the pose."""
+        distorted = pixels - self.centre
+        undistorted = distorted * self._gain(np.abs(distorted))
+        return self.mirror((undistorted - self.origin) / self.turn)
+
+    def to_image(self, points: Points) -> Points:
+        """Apply the pose, then the lens: solve equation 3.4 for r_d, and use equation 3.5."""
+        undistorted = self.mirror(points) * self.turn + self.origin
+        radii = np.linspace(0, _FIELD * abs(self.centre), 256)
+        gains = self._gain(radii)
+        return self.centre + undistorted / np.interp(np.abs(undistorted), radii * gains, gains)
+
+    def mirror(self, points: Points) -> Points:
+        """Swap a right eye's own left and right with those of face coordinates."""
+        return -np.conj(points) if self.mirrored else points
+
+    def _gain(self, radii: np.ndarray) -> np.ndarray:
+        """r_u / r_d at each distorted radius."""
+        return 1 + self.distortion * np.minimum(radii / abs(self.centre), _FIELD) ** 2
