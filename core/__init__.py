@@ -1,0 +1,5 @@
+"""The science, as a library: arrays and small frozen types in and out."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

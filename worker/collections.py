@@ -9,16 +9,22 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from pydantic import TypeAdapter
 
+from collarette.core import images
 from collarette.core.archive import layout, table
 from collarette.core.archive.parts import Archive
 from collarette.core.archive.spans import Span
-from collarette.core.collection import Item, Survey, Upload, survey
+from collarette.core.collection import Item, Survey, Upload, read_image, survey
 from collarette.core.collection.items import listed_items
+from collarette.core.eye import Eye, Grey, Strip
+from collarette.core.localization.pyramid import as_grey
+from collarette.core.synthesis.sources import SourceImage
 from collarette.worker.archives import open_archive
 from collarette.worker.storage import Folder
 from collarette.worker.task import Finished
 
 _ITEM = TypeAdapter(Item)
+_SHARD_IMAGES, _SHARD_BYTES = 96, 16 * 2**20
+_FEWEST_IMAGES, _SHARDS_WANTED = 16, 16  # a small job is spread over the workers, but not thinly
 
 
 def uploads_of(job: Finished) -> Sequence[Upload]:
@@ -32,8 +38,7 @@ def survey_of(job: Finished) -> Survey:
     """The labelled images of a localize or synthesize job, to be read from `uploads_of(job)`."""
     if job.kind != "synthesize":
         return survey(job.uploads)
-    archive = open_archive(job.output.folder)
-    archive = dataclasses.replace(archive, index=Span.of(archive.index.open().read()))
+    archive = _open_for_many_reads(job)
     return Survey(list(listed_items(rows_of(archive), archive.locate, synthetic=True)), [])
 
 
@@ -42,6 +47,30 @@ def rows_of(archive: Archive) -> Iterator[dict[str, str]]:
     text = io.TextIOWrapper(archive.member(layout.TABLE).open(), "utf-8", newline="")
     for row in csv.DictReader(text):
         yield row | {column: table.unescape(row[column]) for column in ("image", "identity")}
+
+
+def source_images(job: Finished) -> list[SourceImage]:
+    """The images in which a localize job found an iris."""
+    archive, items = _open_for_many_reads(job), {item.name: item for item in survey_of(job).items}
+
+    def picture(path: str) -> Grey:
+        return images.decode(archive.read(path))
+
+    def source_image(row: dict[str, str]) -> SourceImage:
+        name, mask, strip, strip_mask = (
+            row[key] for key in ("image", "mask", "strip", "strip_mask")
+        )
+        geometry = layout.geometry_of(row)
+        return SourceImage(
+            name,
+            row["identity"],
+            float(row["usable_area"]),
+            float(row["sharpness"]),
+            lambda: Strip(picture(strip), picture(strip_mask)),
+            lambda: Eye(as_grey(read_image(job.uploads, items[name])), geometry, picture(mask)),
+        )
+
+    return [source_image(row) for row in rows_of(archive) if row["status"] == "ok"]
 
 
 def store_items(folder: Folder, name: str, items: Sequence[Item]) -> None:
@@ -60,3 +89,20 @@ def load_items(folder: Folder, name: str, numbers: range) -> list[Item]:
     offsets = np.frombuffer(stored, "<i8")
     lines = folder.span(name).read(int(offsets[0]), int(offsets[-1])).splitlines()
     return [_ITEM.validate_json(line) for line in lines]
+
+
+def shards_of(items: Sequence[Item]) -> list[range]:
+    """Runs of items that take under a second to localize: fewer where the files are large."""
+    most = min(_SHARD_IMAGES, max(_FEWEST_IMAGES, len(items) // _SHARDS_WANTED))
+    shards, start, size = [], 0, 0
+    for stop, item in enumerate(items, 1):
+        size += item.member.size
+        if stop - start == most or size >= _SHARD_BYTES or stop == len(items):
+            shards.append(range(start, stop))
+            start, size = stop, 0
+    return shards
+
+
+def _open_for_many_reads(job: Finished) -> Archive:
+    archive = open_archive(job.output.folder)
+    return dataclasses.replace(archive, index=Span.of(archive.index.open().read()))

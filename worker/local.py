@@ -41,6 +41,11 @@ class _Run:
         return Output(task.folder, kinds.load(self.kind).stages[stage](task))
 
 
+def cores() -> int:
+    """How many cores this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def run(
     kind: str, job: Job[Any], scratch: Path, workers: int = 1, progress: Progress = lambda *_: None
 ) -> Finished:

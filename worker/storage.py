@@ -5,7 +5,7 @@ import io
 import shutil
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
@@ -19,7 +19,7 @@ from collarette.core.archive.spans import Span, SpanReader
 class Folder:
     """The files under one prefix of a store. Names come from the code, never from users."""
 
-    store: ObjectStore
+    store: ObjectStore = field(hash=False)
     prefix: str = ""
 
     @classmethod

@@ -48,7 +48,8 @@ class Survey:
     def summary(self) -> dict[str, Any]:
         """What a job's result says about its upload."""
         named = [{"file": name, "reason": why} for name, why in self.skipped[:_NAMED_SKIPS]]
-        return {"labels": self.labels, "skipped": len(self.skipped), "skipped_files": named}
+        counts = {"images": len(self.items), "skipped": len(self.skipped)}
+        return counts | {"skipped_files": named, "labels": self.labels}
 
 
 def survey(uploads: Sequence[Upload]) -> Survey:

@@ -1,0 +1,13 @@
+from .errors import CollaretteError as CollaretteError
+from .errors import InputError as InputError
+from .errors import NoIrisError as NoIrisError
+from .eye import Eye as Eye
+from .library import Match as Match
+from .library import compare as compare
+from .library import localize as localize
+from .library import read_image as read_image
+from .library import synthesize as synthesize
+from .localization import measure as measure
+from .localization import unwrap as unwrap
+from .synthesis import Sample as Sample
+from .synthesis import Spec as Spec

@@ -1,0 +1,165 @@
+"""Synthesize: a spec in; a labelled database with its ground truth out."""
+
+import functools
+import importlib.metadata
+import json
+import math
+from collections.abc import Iterable
+
+from collarette.core import arrays, images, localization
+from collarette.core.archive import layout
+from collarette.core.archive.parts import PartWriter
+from collarette.core.archive.readme import readme
+from collarette.core.errors import InputError
+from collarette.core.synthesis import mrf, population, privacy, sources
+from collarette.core.synthesis.capture import DRAWN, LABELS
+from collarette.core.synthesis.population import Clearance, Population, Sample
+from collarette.core.synthesis.spec import Spec
+from collarette.worker import eye_tables
+from collarette.worker.archives import part, seal
+from collarette.worker.collections import source_images
+from collarette.worker.storage import Folder
+from collarette.worker.task import Job, Json, Kind, Plan, Task, split
+
+_STAGE = "draw"
+_DRAWN_COLUMNS = {name: f"capture_{name}" for name in DRAWN}
+_COLUMNS = (
+    *layout.COLUMNS,
+    *("sample", "label_map"),
+    *eye_tables.QUALITY_COLUMNS,
+    *_DRAWN_COLUMNS.values(),
+)
+_SUFFIXES = {"png": "png", "bmp": "bmp", "jpeg": "jpg"}
+
+# Rough costs, which size the shards and the check of the disk.
+_PIXELS = {"vga": 640 * 480, "close": 320 * 280}
+_BYTES_A_PIXEL = {"png": 0.65, "bmp": 1.05, "jpeg": 0.3}
+_MASK_BYTES, _STRIP_BYTES = 8_000, 25_000
+_SECONDS_A_PIXEL, _SECONDS_A_PERSON, _SECONDS_A_WATCHED_STRIP = 3e-8, 0.03, 3e-5
+_SHARD_SECONDS = (0.15, 0.9)  # shorter wastes time on bookkeeping; longer keeps others waiting
+_SHARDS_WANTED = 16
+
+_OPENING = f"""\
+A synthetic iris database made by Collarette. None of these people exists.
+
+spec.json holds every setting, the seed and the version. If the database was learned from real eyes,
+it holds a digest of them, and nothing else of them is here.
+
+The ground truth is exact: it is what was drawn, carried through every distortion. A label map, if
+asked for, is a grey PNG with {", ".join(f"{value} {name}" for name, value in LABELS.items())}.
+"""
+_OWN_COLUMNS = {
+    "image, label_map": "Paths in this archive.",
+    "sample": "The image's number among those of its eye, from 0.",
+} | {_DRAWN_COLUMNS[name]: meaning for name, meaning in DRAWN.items()}
+
+
+def check(job: Job[Spec]) -> int:
+    spec = job.request
+    if spec.source and not job.used["source"].output.data["ok"]:
+        raise InputError("the source has no image in which an iris was found", "source")
+    extras = _MASK_BYTES * (1 + spec.label_maps) + _STRIP_BYTES * spec.strips
+    return spec.images * round(_PIXELS[spec.camera] * _BYTES_A_PIXEL[spec.format] + extras)
+
+
+def plan(task: Task[Spec]) -> Plan:
+    spec, source = task.job.request, None
+    if spec.source:
+        named = {primitive.image for primitive in spec.mrf.named}
+        found = source_images(task.job.used["source"])
+        source = sources.study(found, named, lambda: task.advance(0))
+    learned = population.prepare(spec, source)
+    task.folder.write("population", arrays.pack(learned))
+    data = population.describe(spec, learned) | {"source": None, "privacy": None}
+    if source:
+        data["source"] = {"digest": source.digest, "images": len(found), "eyes": source.eyes}
+        data["privacy"] = privacy.describe(source.watchlist)
+    watched = data["privacy"]["strips"] if source else 0
+    return Plan({_STAGE: split(spec.images, _shard_images(spec, watched))}, data)
+
+
+def shard(task: Task[Spec]) -> Json:
+    spec, rows = task.job.request, []
+    clearances: list[Clearance] = []
+    with part(task) as zip_:
+        for sample in population.generate(spec, _population(task.plan().folder), task.items):
+            rows.append(_add(spec, sample, zip_))
+            if sample.clearance and sample.number == 0:
+                clearances.append(sample.clearance)
+            task.advance(1)
+    eye_tables.store_rows(task, _COLUMNS, rows)
+    return _nearest(
+        {"closest_whole": c.closest.whole, "closest_sector": c.closest.sector, "redraws": c.redraws}
+        for c in clearances
+    )
+
+
+def finish(task: Task[Spec]) -> Json:
+    spec, data = task.job.request, task.plan().data
+    recorded = spec.recorded(data["source"] and data["source"]["digest"])
+    recorded["version"] = importlib.metadata.version("collarette")
+    with seal(task, _STAGE) as zip_:
+        zip_.add("README.txt", readme(_OPENING, _OWN_COLUMNS))
+        zip_.add("spec.json", json.dumps(recorded, indent=2) + "\n")
+        eye_tables.add_table(task, _STAGE, _COLUMNS, zip_)
+    nearest = _nearest(output.data for output in task.outputs(_STAGE))
+    asked = spec.model_dump(include={"identities", "samples", "seed", "method"})
+    checked = {"privacy": data["privacy"] and data["privacy"] | nearest}
+    return asked | {"images": spec.images} | data | checked
+
+
+def _add(spec: Spec, sample: Sample, zip_: PartWriter) -> Json:
+    """Add one sample's files, and return its row."""
+    eye, stem = sample.eye, f"{sample.identity}/{sample.identity}_{sample.number:03}"
+    path = f"images/{stem}.{_SUFFIXES[spec.format]}"
+    pictures = layout.pictures(eye, localization.unwrap(eye) if spec.strips else None)
+    if sample.label_map is not None:
+        pictures["label_map"] = images.encode(sample.label_map)
+    return {
+        "image": zip_.add(path, images.encode(eye.image, spec.format)),
+        "identity": sample.identity,
+        "status": "ok",
+        "subject": sample.subject,
+        "side": sample.side,
+        "sample": sample.number,
+        **eye_tables.add_pictures(zip_, stem, pictures),
+        **layout.geometry_cells(eye.geometry),
+        **vars(localization.measure(eye)),
+        **{_DRAWN_COLUMNS[name]: value for name, value in sample.drawn.items()},
+    }
+
+
+def _shard_images(spec: Spec, watched: int) -> int:
+    """Images to a shard: whole identities, unless one has too many samples for that."""
+    person = _SECONDS_A_PERSON + mrf.cost(spec.mrf) + watched * _SECONDS_A_WATCHED_STRIP
+    image = _PIXELS[spec.camera] * _SECONDS_A_PIXEL
+    identity = person + spec.samples * image
+    shortest, longest = _SHARD_SECONDS
+    if spec.samples * image > max(longest, person):
+        return math.ceil(max(longest, person) / image)
+    seconds = min(max(spec.identities * identity / _SHARDS_WANTED, shortest), longest)
+    return max(round(seconds / identity), 1) * spec.samples
+
+
+def _nearest(reports: Iterable[Json]) -> Json:
+    """The least distances to the source, and the redraws in all. Empty reports are passed over."""
+    given = [report for report in reports if report]
+    merges = {"closest_whole": min, "closest_sector": min, "redraws": sum}
+    return {key: merge(report[key] for report in given) for key, merge in merges.items() if given}
+
+
+@functools.lru_cache(maxsize=2)
+def _population(folder: Folder) -> Population:
+    return arrays.unpack(Population, folder.read("population"))
+
+
+KIND = Kind(
+    "synthesize",
+    Spec,
+    check,
+    plan,
+    {_STAGE: shard},
+    finish,
+    uses={"source": ("localize",)},
+    delivers=(_STAGE,),
+)
