@@ -11,7 +11,7 @@ from collarette.core.errors import InputError
 from collarette.core.eye import CLEAR, Floats
 from collarette.core.limits import SYNTHETIC_IMAGES
 from collarette.core.randomness import stream
-from collarette.core.synthesis.lighting import flatten
+from collarette.core.synthesis.mrf.bank import prepare
 from collarette.core.synthesis.pca import basis as bases
 from collarette.core.synthesis.pca import super_resolution
 from collarette.core.synthesis.pca.basis import Basis, Vectors
@@ -63,12 +63,12 @@ class Model:
 
 def learn(examples: Examples, settings: Pca, seed: int, photographed: bool) -> Model:
     """The components, the bounds of their coefficients, T, and the detail of the examples."""
-    clear = examples.masks == CLEAR
-    kept = np.flatnonzero(clear.mean(axis=(1, 2)) >= LEAST_CLEAR)
-    eyes = examples.eyes[kept]
-    best = np.sort(np.unique(eyes, return_index=True)[1])
-    _check_enough(len(best), len(kept), settings)
-    strips = np.array([GREY * flatten(examples.pixels[n], examples.masks[n]) for n in kept])
+    kept = (examples.masks == CLEAR).mean(axis=(1, 2)) >= LEAST_CLEAR
+    _check_enough(examples.eyes[kept], settings)
+    bank = prepare(examples.pixels[kept], examples.masks[kept], examples.eyes[kept], photographed)
+    _check_enough(bank.eyes, settings)  # differently labelled strips may be of one eye
+    best = np.sort(np.unique(bank.eyes, return_index=True)[1])
+    strips = GREY * bank.profiles[:, :, None] * (1 + bank.details * bank.clear)
     vectors = bases.downsample(strips)
 
     published = settings.form == "published"
@@ -85,7 +85,7 @@ def learn(examples: Examples, settings: Pca, seed: int, photographed: bool) -> M
         )
     coefficients = bases.project(basis, vectors)
     grid, code = _lay_out(coefficients.astype(np.float64), settings, seed)
-    learned = _learn_threshold(coefficients, eyes)
+    learned = _learn_threshold(coefficients, bank.eyes)
     threshold = settings.T or _default_threshold(learned, code or grid, settings)
     margin = MARGIN * threshold if settings.M is None else settings.M
 
@@ -93,7 +93,7 @@ def learn(examples: Examples, settings: Pca, seed: int, photographed: bool) -> M
     if settings.super_resolution:
         lent = best[:LIBRARY_EYES]
         coarse = vectors[lent] if published else bases.reconstruct(basis, coefficients[lent])
-        library = super_resolution.collect(strips[lent], clear[kept[lent]], coarse)
+        library = super_resolution.collect(strips[lent], bank.clear[lent], coarse)
     return Model(basis, grid, code, library, learned, threshold, margin, len(best), photographed)
 
 
@@ -156,7 +156,8 @@ def describe(model: Model, settings: Pca) -> dict[str, Any]:
     }
 
 
-def _check_enough(eyes: int, images: int, settings: Pca) -> None:
+def _check_enough(labels: NDArray[np.int64], settings: Pca) -> None:
+    eyes, images = len(np.unique(labels)), len(labels)
     if eyes < FEWEST_EYES or images <= settings.components:
         raise InputError(
             f"Too few training eyes for pca: {settings.components} components need at least "

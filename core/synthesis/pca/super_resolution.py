@@ -21,6 +21,8 @@ BANDS = (STRIP_ROWS - OVERLAP) // (HEIGHT - OVERLAP)
 PLACES = STRIP_COLUMNS // (WIDTH - OVERLAP)
 CANDIDATES = 96
 """Patches tried at each place. More join better, but cost time and favour the same few."""
+FEWEST_PATCHES = 400
+"""Patches that a band chooses among. Where fewer are wholly clear, the clearest fill the number."""
 KIN = 24
 """Training eyes of like texture that lend one identity its detail. Fewer give each identity more
 character, and each of those eyes a larger share of it."""
@@ -33,14 +35,14 @@ class Library:
     """The detail of one strip of each training eye, in grey levels.
 
     `details` is what the eye's coarse strip, in `guides`, leaves out, less `profile`, the mean of
-    that at each radius. Both repeat their first columns at the end. `usable` marks the clear
-    patches by eye, band and coarse column, and `styles` is each eye's log contrast by radius.
+    that at each radius. Both repeat their first columns at the end. `clear` counts a patch's clear
+    cells by eye, band and coarse column, and `styles` is each eye's log contrast by radius.
     """
 
     details: NDArray[np.int8]
     guides: Vectors
     profile: Vectors
-    usable: NDArray[np.bool_]
+    clear: NDArray[np.int16]
     styles: Vectors
 
 
@@ -60,7 +62,7 @@ def collect(strips: Vectors, clear: NDArray[np.bool_], coarse: Vectors) -> Libra
         _repeat(np.clip(np.rint(details), -127, 127).astype(np.int8), WIDTH),
         _repeat(_waves(coarse), WIDTH // SHRINK),
         profile,
-        cells == cells.max(axis=2, keepdims=True),
+        cells.astype(np.int16),
         styles,
     )
 
@@ -77,7 +79,9 @@ def detail(
     """What to add to an upsampled coarse vector, from patches of `eyes` that `rng` proposes."""
     proposals = np.empty((BANDS, PLACES, CANDIDATES, 2), np.int64)
     for band in range(BANDS):
-        patches = np.argwhere(library.usable[eyes, band])
+        clear = library.clear[eyes, band]
+        enough = np.partition(clear, -FEWEST_PATCHES, axis=None)[-FEWEST_PATCHES]
+        patches = np.argwhere(clear >= enough)
         patches[:, 0] = eyes[patches[:, 0]]
         proposals[band] = patches.take(rng.integers(len(patches), size=(PLACES, CANDIDATES)), 0)
     guide = _repeat(_waves(coarse), WIDTH // SHRINK)[0]
