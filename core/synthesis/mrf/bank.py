@@ -5,17 +5,32 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse.csgraph import connected_components
 
-from collarette.core.eye import CLEAR, STRIP_COLUMNS, STRIP_ROWS, Grey
+from collarette.core import matching
+from collarette.core.eye import CLEAR, STRIP_COLUMNS, STRIP_ROWS, Grey, Strip
+from collarette.core.synthesis import periodic
 from collarette.core.synthesis.lighting import flatten
 
-MARGIN = np.ones((5, 9), np.uint8)
-"""What lies this near to a lid, lash or reflection is left out too, for its shadow or its glow."""
+INTRUDING = 2.3
+"""Local contrast, over that of the ring's calmer part, that marks a lash or a lid's margin.
+
+Lower catches fainter lashes, and loses the crypts that lie against them.
+"""
+EDGE_ROWS = 3
+"""Rows by the pupil, and by the sclera, that show a boundary more than they show texture."""
+LID_MARGIN, LASH_MARGIN = (11, 15), (3, 5)
+"""Rows and columns of the area left out round what is covered, for its shadow or its glow."""
+SAME_EYE_RATE = 1e-7
+"""The false match rate at which two strips count as one eye, whatever their labels say."""
 
 
 @dataclass(frozen=True, eq=False)
 class Bank:
-    """Strips as `profiles` (n x 64), which times 1 + `details` (n x 64 x 512) is their brightness."""
+    """Strips whose brightness is `profiles` (n x 64) times 1 + `details` (n x 64 x 512).
+
+    `eyes` numbers the eye of each, from 0 and without gaps.
+    """
 
     details: NDArray[np.float32]
     profiles: NDArray[np.float32]
@@ -23,13 +38,48 @@ class Bank:
     eyes: NDArray[np.int64]
 
 
-def prepare(pixels: Grey, masks: Grey, eyes: NDArray[np.int64]) -> Bank:
+def prepare(pixels: Grey, masks: Grey, eyes: NDArray[np.int64], photographed: bool) -> Bank:
+    """The bank of n x 64 x 512 strips and their masks."""
     details = np.empty(pixels.shape, np.float32)
     profiles = np.empty(pixels.shape[:2], np.float32)
-    clear = np.empty(pixels.shape, bool)
+    clear = masks == CLEAR
     for index, (strip, mask) in enumerate(zip(pixels, masks, strict=True)):
-        values = flatten(strip, mask)
+        if photographed:
+            clear[index] = _tissue(strip, mask)
+        values = flatten(strip, clear[index] * np.uint8(CLEAR))
         profiles[index] = values.mean(axis=1)
         details[index] = values / profiles[index, :, None] - 1
-        clear[index] = cv2.erode(mask, MARGIN) == CLEAR
-    return Bank(details, profiles, clear, np.unique(eyes, return_inverse=True)[1])
+    return Bank(details, profiles, clear, _distinct(pixels, masks, eyes))
+
+
+def _tissue(pixels: Grey, mask: Grey) -> NDArray[np.bool_]:
+    """The clear cells, less the lashes and lid margins that a mask good enough to match by leaves.
+
+    They are told from crypts by reaching in from the rim, or from something already masked.
+    """
+    inside = np.arange(STRIP_ROWS).clip(EDGE_ROWS, STRIP_ROWS - 1 - EDGE_ROWS)
+    mask = mask[inside]  # the ruff and the limbus belong to the texture, however they are masked
+    covered = _grow(mask == 0, LID_MARGIN) | _grow(mask != CLEAR, LASH_MARGIN)
+    logs = np.log1p(pixels, dtype=np.float32)
+    contrast = periodic.blur(np.abs(logs - periodic.blur(logs, 0.3, 4)), 1.5, 2)
+    ranked = np.sort(np.where(covered, np.inf, contrast), axis=1)
+    calm = ranked[np.arange(STRIP_ROWS), (~covered).sum(axis=1) * 2 // 5]
+    suspect = _grow(contrast > INTRUDING * calm[:, None], LASH_MARGIN) | covered
+    suspect[:EDGE_ROWS] = False
+    count, regions = cv2.connectedComponents(suspect.view(np.uint8))
+    intruding = np.zeros(count, bool)
+    intruding[regions[mask == 0]] = intruding[regions[inside[-1]]] = True
+    intruding[0] = False
+    tissue = ~(covered | intruding[regions])
+    return tissue if tissue.sum() > np.sum(mask == CLEAR) / 4 else mask == CLEAR
+
+
+def _grow(cells: NDArray[np.bool_], size: tuple[int, int]) -> NDArray[np.bool_]:
+    return cv2.dilate(cells.view(np.uint8), np.ones(size, np.uint8)) > 0
+
+
+def _distinct(pixels: Grey, masks: Grey, labels: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Number the eyes. Unlabelled images of one eye must not each get an eye's share."""
+    codes = matching.stack([matching.encode(Strip(*s)) for s in zip(pixels, masks, strict=True)])
+    same = matching.distances(codes, codes) < matching.threshold(SAME_EYE_RATE)
+    return connected_components(same | (labels == labels[:, None]))[1].astype(np.int64)

@@ -1,7 +1,5 @@
 """The default synthesis: small patches of eyes that are alike, each kept near its own radius."""
 
-from dataclasses import dataclass
-
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -10,76 +8,50 @@ from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
 from collarette.core.synthesis import anatomy, periodic
 from collarette.core.synthesis.mrf import patches, seams
 from collarette.core.synthesis.mrf.bank import Bank
+from collarette.core.synthesis.mrf.index import TRAIT_UNIT, Index, halve
+from collarette.core.synthesis.periodic import Field
 
 KIN = 16
-ZONES = 6
+"""Eyes that give patches to one identity. Fewer keeps a sharper character, and takes more of each."""
 MOST_GAIN = 1.3
+"""The most by which a strip's contrast is raised or lowered towards the lead's."""
 FEW, MANY = 2, 12
+"""Source eyes up to which all the large structure is drawn, and from which none is."""
 LARGE = 4.0
+"""Sigma, in pixels, of the blur that leaves the large structure."""
 
 
-@dataclass(frozen=True, eq=False)
-class Index:
-    halves: NDArray[np.float32]
-    hidden: NDArray[np.uint8]
-    characters: NDArray[np.float32]
-    contrasts: NDArray[np.float32]
-
-
-def index(bank: Bank) -> Index:
-    halves = np.stack([_halve(detail) for detail in bank.details])
-    halves = np.pad(halves, ((0, 0), (0, 0), (0, patches.WIDTH // 2)), "wrap")
-    hidden = []
-    for clear in bank.clear:
-        covered = np.tile(_halve((~clear).astype(np.float32)), 2)
-        share = cv2.blur(covered, (patches.WIDTH // 2, patches.HEIGHT // 2), anchor=(0, 0))
-        hidden.append(
-            np.ceil(255 * share[:, : STRIP_COLUMNS // 2].clip(0, 1) - 0.01).astype(np.uint8)
-        )
-    measured = np.stack(
-        [_character(*strip) for strip in zip(bank.details, bank.clear, strict=True)]
+def synthesize(bank: Bank, index: Index, photographed: bool, rng: np.random.Generator) -> Field:
+    """A new strip of relative brightness, which takes after one source eye, its lead."""
+    eyes = bank.eyes.max() + 1
+    lead = int(rng.choice(np.flatnonzero(bank.eyes == rng.integers(eyes))))
+    gaps = TRAIT_UNIT * (index.characters[lead] - index.characters)
+    log_gains = (
+        gaps.mean(axis=(1, 2)).clip(-np.log(MOST_GAIN), np.log(MOST_GAIN)).astype(np.float32)
     )
-    shape = bank.profiles[:, 4:60].reshape(-1, 7, 8).mean(axis=2)
-    characters = np.hstack([np.log(measured).reshape(len(measured), -1), 3 * shape])
-    contrasts = np.sqrt((measured[:, 1:, :-1] ** 2).mean(axis=(1, 2)))
-    return Index(halves, np.stack(hidden), characters, contrasts)
-
-
-def _character(detail, clear):
-    bands, weights = [], clear[4:58].reshape(ZONES, -1)
-    for sigma in (1.0, 2.5, 6.0):
-        smooth = cv2.GaussianBlur(detail, (0, 0), sigma)
-        power = ((detail - smooth)[4:58] ** 2).reshape(ZONES, -1)
-        bands.append(np.sqrt((power * weights).sum(axis=1) / (weights.sum(axis=1) + 1) + 1e-7))
-        detail = smooth
-    return np.array(bands, np.float32)
-
-
-def _halve(values):
-    return cv2.resize(values, (STRIP_COLUMNS // 2, STRIP_ROWS // 2), interpolation=cv2.INTER_AREA)
-
-
-def synthesize(bank: Bank, index: Index, rng: np.random.Generator) -> NDArray[np.float32]:
-    eyes = bank.eyes
-    lead = rng.choice(np.flatnonzero(eyes == rng.integers(eyes.max() + 1)))
-    unlike = ((index.characters - index.characters[lead]) ** 2).sum(axis=1)
-    order = np.argsort(unlike, kind="stable")
-    first = np.zeros(len(order), bool)
-    first[np.unique(eyes[order], return_index=True)[1]] = True
-    kin = order[np.argsort(~first, kind="stable")][:KIN]
-    gains = (index.contrasts[lead] / index.contrasts).clip(1 / MOST_GAIN, MOST_GAIN)
-    guided = float(np.interp(eyes.max() + 1, (FEW, MANY), (1, 0)))
-    guide = np.zeros((STRIP_ROWS, STRIP_COLUMNS), np.float32)
-    if guided:
-        drawn = cv2.resize(
-            anatomy.draw(rng).values, guide.shape[::-1], interpolation=cv2.INTER_AREA
-        )
-        guide = drawn / drawn.mean(axis=1, keepdims=True) - 1
-        measured = _character(guide, np.ones(guide.shape, bool))
-        guide *= index.contrasts[lead] / np.sqrt((measured[1:, :-1] ** 2).mean())
-    plan = patches.choose(index.halves, index.hidden, eyes, kin, gains, _halve(guide), guided, rng)
-    detail = seams.join(bank.details, gains, plan)
+    kin = _nearest(((gaps - log_gains[:, None, None]) ** 2).mean(axis=(1, 2)), bank.eyes)
+    guided = float(np.interp(eyes, (FEW, MANY), (1, 0)))
+    guide = _guide(bank, lead, rng) if guided else np.zeros_like(bank.details[lead])
+    gains, upright = np.exp(log_gains), photographed * (1 - guided)
+    recipe = patches.Recipe(lead, kin, gains, halve(guide), guided, upright)
+    detail = seams.join(bank.details, gains, patches.choose(index, bank.eyes, recipe, rng))
     if guided:
         detail += guided * periodic.blur(guide - detail, LARGE, LARGE)
     profile = (bank.profiles[lead] + bank.profiles[kin].mean(axis=0)) / 2
     return profile[:, None] * (1 + detail)
+
+
+def _nearest(unlikeness: Field, eyes: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The KIN most alike strips, with a second of any eye only when there are too few eyes."""
+    order = np.argsort(unlikeness, kind="stable")
+    repeated = np.ones(len(order), bool)
+    repeated[np.unique(eyes[order], return_index=True)[1]] = False
+    return order[np.argsort(repeated, kind="stable")][:KIN]
+
+
+def _guide(bank: Bank, lead: int, rng: np.random.Generator) -> Field:
+    size = STRIP_COLUMNS, STRIP_ROWS
+    drawn = cv2.resize(anatomy.draw(rng).values, size, interpolation=cv2.INTER_AREA)
+    guide = drawn / drawn.mean(axis=1, keepdims=True) - 1
+    real = periodic.blur(bank.details[lead], LARGE, LARGE)[bank.clear[lead]]
+    return guide * (real.std() / periodic.blur(guide, LARGE, LARGE).std())

@@ -16,7 +16,7 @@ def draw(model: Model, settings: Mrf, seed: int, identity: int, attempt: int) ->
     if model.index is None:
         values = _as_published(model, settings, rng)
     else:
-        values = coherent.synthesize(model.bank, model.index, rng)
+        values = coherent.synthesize(model.bank, model.index, model.photographed, rng)
     return Iris(Texture((values / values.mean()).astype(np.float32), model.photographed))
 
 

@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 
 from collarette.core.errors import InputError
 from collarette.core.eye import CLEAR
-from collarette.core.synthesis.mrf import coherent, primitives
+from collarette.core.synthesis.mrf import neighbourhoods, primitives
 from collarette.core.synthesis.mrf.bank import Bank, prepare
+from collarette.core.synthesis.mrf.index import Index, build
 from collarette.core.synthesis.mrf.settings import Mrf, Primitive
 from collarette.core.synthesis.texture import Examples
 
-MOST_STRIPS = 256
+MOST_STRIPS = 192
 """Strips kept, at 200 kB each. More adds little variety."""
 LEAST_CLEAR = 0.15
 """The share of a strip that must be clear for it to be learned from."""
@@ -30,7 +31,7 @@ class Model:
 
     bank: Bank
     photographed: bool
-    index: coherent.Index | None = None
+    index: Index | None = None
     cliques: NDArray[np.int64] | None = None
 
 
@@ -46,10 +47,14 @@ def learn(examples: Examples, settings: Mrf, seed: int, photographed: bool) -> M
             )
             raise InputError(message, "source")
         kept = kept[:MOST_STRIPS]
-    bank = prepare(examples.pixels[kept], examples.masks[kept], examples.eyes[kept])
+    bank = prepare(examples.pixels[kept], examples.masks[kept], examples.eyes[kept], photographed)
     if settings.search == "coherent":
-        return Model(bank, photographed, index=coherent.index(bank))
-    return Model(bank, photographed)
+        return Model(bank, photographed, index=build(bank))
+    if settings.neighbourhood_shape == "square":
+        return Model(bank, photographed)
+    assert settings.neighbourhood and settings.resolutions
+    cliques = neighbourhoods.learn_cliques(bank, settings.neighbourhood, settings.resolutions)
+    return Model(bank, photographed, cliques=cliques)
 
 
 def describe(model: Model, settings: Mrf) -> dict[str, Any]:

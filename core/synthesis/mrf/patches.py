@@ -1,144 +1,180 @@
 """Choosing patches: a causal neighbourhood search, a patch at a time, at half resolution."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import NDArray
 
 from collarette.core.compiled import kernel
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
+from collarette.core.synthesis.mrf.index import COLUMNS, HIGH, ROWS, TRAIT_UNIT, TRAITS, WIDE, Index
+from collarette.core.synthesis.periodic import Field
 
-HEIGHT, WIDTH = 28, 24
-"""Of a patch, in pixels. Larger keeps more of a crypt whole, and copies a longer run of one eye."""
-TOPS = (0, 18, 36)
+Integers = NDArray[np.int64]
+
+TOPS = (0, 9, 18)
 """The top row of each ring of patches."""
-STEP = 16
+STEP = 8
 """Columns from one patch to the next. The rest of its width overlaps."""
-PER_RING = STRIP_COLUMNS // STEP
+PER_RING = COLUMNS // STEP
+PATCHES = len(TOPS) * PER_RING
 
-TRIES = 16
+TRIES = 24
 """Rows of examples that are searched, at every angle, for each patch. More joins better."""
 ROW_SLACK = 2
-"""How far from its own radius a patch may be taken, in half-resolution rows."""
+"""Rows from its own radius at which a patch may be taken."""
+MOST_SHARE = 1.75
+"""How many times its even share of the patches one eye may give."""
 GUIDE_WEIGHT = 0.5
 """Of a pixel of the guide, against one of a patch that is already placed."""
-SAME_TURN = 8
-"""Half-resolution columns within which two patches count as keeping their relative place."""
-TOUCHING, SECTOR = 12, 40
-"""Half-resolution columns within which no two patches, and no two of one eye, may do so."""
-REUSE = 0.25
-"""The cost of taking the same place in an eye again. Mismatch costs from 0 to 2."""
+TRAIT_COST = 0.5
+"""The cost of a trait's squared log ratio to the one wanted. A mismatch costs from 0 to 2."""
+TURN_COST = 1.0
+"""The cost of turning a patch by a right angle. A camera is sharper one way than the other."""
+REUSE_COST = 0.25
+"""The cost of taking the same place in an eye again."""
+SAME_TURN, SECTOR = 8, 40
+"""Two patches of one eye that land within SECTOR columns must move apart by over SAME_TURN."""
 FORBIDDEN = 100.0
-
-_HIGH, _WIDE, _ROWS, _COLUMNS = HEIGHT // 2, WIDTH // 2, STRIP_ROWS // 2, STRIP_COLUMNS // 2
 
 STRIP, ROW, COLUMN, MIRRORED, TOP, LEFT = range(6)
 """The columns of a plan: where a patch comes from, and where it goes."""
 
 
-def choose(
-    halves: NDArray[np.float32],
-    hidden: NDArray[np.uint8],
-    eyes: NDArray[np.int64],
-    kin: NDArray[np.int64],
-    gains: NDArray[np.float32],
-    guide: NDArray[np.float32],
-    guided: float,
-    rng: np.random.Generator,
-) -> NDArray[np.int64]:
-    """A plan of patches from the strips `kin`, in half-resolution pixels, ring by ring."""
-    count = len(TOPS) * PER_RING
-    plan = np.zeros((count, 6), np.int64)
-    plan[:, TOP] = np.repeat(TOPS, PER_RING) // 2
-    starts = rng.integers(_COLUMNS, size=(len(TOPS), 1))
-    plan[:, LEFT] = (starts + np.arange(PER_RING) * (STEP // 2)).ravel() % _COLUMNS
-    tries = np.empty((count, TRIES, 3), np.int64)
-    tries[..., 0] = rng.permuted(np.tile(np.resize(kin, max(TRIES, len(kin))), (count, 1)), axis=1)[
-        :, :TRIES
-    ]
-    rows = plan[:, TOP, None] + rng.integers(-ROW_SLACK, ROW_SLACK + 1, (count, TRIES))
-    tries[..., 1] = rows.clip(0, _ROWS - _HIGH)
-    tries[..., 2] = rng.integers(2, size=(count, TRIES))
-    quota = -(-3 * count // (2 * len(np.unique(eyes[kin]))))
-    weights = np.full(guide.shape, GUIDE_WEIGHT * guided, np.float32)
-    _search(halves, hidden, eyes, gains, tries, quota, guide.copy(), weights, plan)
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """What one identity is made from."""
+
+    lead: int
+    """The strip whose traits it takes after."""
+    kin: Integers
+    """The strips that give its patches."""
+    gains: Field
+    """What each strip's contrast is multiplied by."""
+    guide: Field
+    """Large structure to follow, at half resolution."""
+    guided: float
+    """How far to follow it, from 0 to 1."""
+    upright: float
+    """How far patches keep their direction in the image, from 0 to 1."""
+
+
+def choose(index: Index, eyes: Integers, recipe: Recipe, rng: np.random.Generator) -> Integers:
+    """A plan of patches, ring by ring from the pupil."""
+    plan = np.zeros((PATCHES, 6), np.int64)
+    plan[:, TOP] = np.repeat(TOPS, PER_RING)
+    starts = rng.integers(COLUMNS, size=(len(TOPS), 1))
+    plan[:, LEFT] = (starts + STEP * np.arange(PER_RING)).ravel() % COLUMNS
+
+    strips = rng.choice(recipe.kin, (PATCHES, TRIES))
+    rows = plan[:, TOP, None] + rng.integers(-ROW_SLACK, ROW_SLACK + 1, strips.shape)
+    tries = np.stack([strips, rows.clip(0, ROWS - HIGH), rng.integers(2, size=strips.shape)])
+    quotas = np.full(len(eyes), np.ceil(MOST_SHARE * PATCHES / len(np.unique(eyes[recipe.kin]))))
+
+    safest = np.argsort(index.risks[recipe.lead, TOPS, :], axis=1, kind="stable")
+    samples = safest[np.arange(PATCHES) // PER_RING, rng.integers(COLUMNS // 3, size=PATCHES)]
+    traits = index.traits[recipe.lead, :, plan[:, TOP], samples].astype(np.float32)
+    traits = (traits + index.characters[recipe.lead][:, plan[:, TOP]].T) / 2
+    turns = np.sin(np.arange(2 * COLUMNS) * (2 * np.pi / COLUMNS)) ** 2
+    turns = (TURN_COST * recipe.upright * turns).astype(np.float32)
+
+    canvas = np.stack([recipe.guide, np.full_like(recipe.guide, GUIDE_WEIGHT * recipe.guided)])
+    bank = index.halves, index.risks, index.traits, eyes, recipe.gains
+    _search(*bank, tries, quotas, traits, turns, canvas, plan)
     return plan
 
 
 @kernel
-def _search(halves, hidden, eyes, gains, tries, quota, canvas, weights, plan):
-    taken = np.zeros(len(eyes), np.int64)
-    cost = np.empty(_COLUMNS, np.float32)
-    wanted = np.empty((2, _HIGH, _WIDE), np.float32)
-    trust = np.empty((2, _HIGH, _WIDE), np.float32)
-    for patch in range(len(plan)):
+def _search(
+    halves: Field,
+    risks: Field,
+    traits: NDArray[np.int8],
+    eyes: Integers,
+    gains: Field,
+    tries: Integers,
+    quotas: NDArray[np.float64],
+    wanted: Field,
+    turns: Field,
+    canvas: Field,
+    plan: Integers,
+) -> None:
+    """Fill in where each patch comes from. `canvas` holds the values so far, and their weights."""
+    cost = np.empty(COLUMNS, np.float32)
+    around = np.empty((2, 2, HIGH, WIDE), np.float32)  # as it is, and mirrored
+    for patch in range(PATCHES):
         top, left = plan[patch, TOP], plan[patch, LEFT]
-        for y in range(_HIGH):
-            for x in range(_WIDE):
-                column = (left + x) % _COLUMNS
-                wanted[0, y, x] = wanted[1, y, _WIDE - 1 - x] = canvas[top + y, column]
-                trust[0, y, x] = trust[1, y, _WIDE - 1 - x] = weights[top + y, column]
+        for layer in range(2):
+            for y in range(HIGH):
+                for x in range(WIDE):
+                    value = canvas[layer, top + y, (left + x) % COLUMNS]
+                    around[0, layer, y, x] = around[1, layer, y, WIDE - 1 - x] = value
         least = np.inf
-        for attempt in range(tries.shape[1]):
-            strip, row, mirrored = (
-                tries[patch, attempt, 0],
-                tries[patch, attempt, 1],
-                tries[patch, attempt, 2],
-            )
-            _mismatch(halves[strip, row:], gains[strip], wanted[mirrored], trust[mirrored], cost)
+        for i in range(tries.shape[2]):
+            strip, row, mirrored = tries[0, patch, i], tries[1, patch, i], tries[2, patch, i]
+            _mismatch(halves[strip, row:], gains[strip], around[mirrored], cost)
             _keep_apart(plan, patch, eyes, strip, mirrored, cost)
-            spent = FORBIDDEN if taken[eyes[strip]] >= quota else 0.0
-            for column in range(_COLUMNS):
-                total = cost[column] + spent + 0.2 * hidden[strip, row, column]
+            for trait in range(TRAITS):
+                aim = wanted[patch, trait] - np.float32(np.log(gains[strip]) / TRAIT_UNIT)
+                for x in range(COLUMNS):
+                    gap = np.float32(traits[strip, trait, row, x]) - aim
+                    cost[x] += np.float32(TRAIT_COST * TRAIT_UNIT**2) * gap * gap
+            turned = turns[(left + WIDE if mirrored else COLUMNS - left) % COLUMNS :]
+            spent = np.float32(FORBIDDEN if quotas[eyes[strip]] <= 0 else 0)
+            for x in range(COLUMNS):
+                total = cost[x] + turned[x] + risks[strip, row, x] + spent
                 if total < least:
                     least = total
                     plan[patch, STRIP], plan[patch, ROW] = strip, row
-                    plan[patch, COLUMN], plan[patch, MIRRORED] = column, mirrored
+                    plan[patch, COLUMN], plan[patch, MIRRORED] = x, mirrored
         strip, row, start = plan[patch, STRIP], plan[patch, ROW], plan[patch, COLUMN]
-        taken[eyes[strip]] += 1
-        for y in range(_HIGH):
-            for x in range(_WIDE):
-                across = _WIDE - 1 - x if plan[patch, MIRRORED] else x
-                column = (left + x) % _COLUMNS
-                canvas[top + y, column] = gains[strip] * halves[strip, row + y, start + across]
-                weights[top + y, column] = 1
+        quotas[eyes[strip]] -= 1
+        for y in range(HIGH):
+            for x in range(WIDE):
+                column = start + (WIDE - 1 - x if plan[patch, MIRRORED] else x)
+                canvas[0, top + y, (left + x) % COLUMNS] = (
+                    gains[strip] * halves[strip, row + y, column]
+                )
+                canvas[1, top + y, (left + x) % COLUMNS] = 1
 
 
 @kernel
-def _mismatch(rows, gain, wanted, trust, cost):
-    """At each column, the squared difference over the sum of both sides' energies.
+def _mismatch(rows: Field, gain: np.float32, around: Field, cost: Field) -> None:
+    """At each column, the weighted squared difference over the sum of both sides' energies.
 
-    A plain squared difference would prefer flat patches, and the texture would fade.
+    A plain squared difference would prefer flat patches, and the texture would fade. Four pixels
+    are taken at a time, so that the sums are stored a quarter as often.
     """
-    products = np.zeros(_COLUMNS, np.float32)
-    energies = np.zeros(_COLUMNS, np.float32)
+    products = np.zeros(COLUMNS, np.float32)
+    energies = np.zeros(COLUMNS, np.float32)
     own = np.float32(1e-9)
-    for y in range(_HIGH):
-        for x in range(0, _WIDE, 4):
-            w0, w1, w2, w3 = trust[y, x], trust[y, x + 1], trust[y, x + 2], trust[y, x + 3]
+    for y in range(HIGH):
+        for x in range(0, WIDE, 4):
+            values, weights, line = around[0, y, x:], around[1, y, x:], rows[y, x:]
+            t0, t1, t2, t3 = values[0], values[1], values[2], values[3]
+            w0, w1, w2, w3 = weights[0], weights[1], weights[2], weights[3]
             if w0 + w1 + w2 + w3 == 0:
                 continue
-            t0, t1, t2, t3 = wanted[y, x], wanted[y, x + 1], wanted[y, x + 2], wanted[y, x + 3]
             own += w0 * t0 * t0 + w1 * t1 * t1 + w2 * t2 * t2 + w3 * t3 * t3
-            line = rows[y, x:]
-            for c in range(_COLUMNS):
-                b0, b1, b2, b3 = w0 * line[c], w1 * line[c + 1], w2 * line[c + 2], w3 * line[c + 3]
-                products[c] += b0 * t0 + b1 * t1 + b2 * t2 + b3 * t3
-                energies[c] += b0 * line[c] + b1 * line[c + 1] + b2 * line[c + 2] + b3 * line[c + 3]
-    for c in range(_COLUMNS):
-        cost[c] = np.float32(1) - np.float32(2) * gain * products[c] / (
-            own + gain * gain * energies[c]
-        )
+            for c in range(COLUMNS):
+                b0, b1, b2, b3 = line[c], line[c + 1], line[c + 2], line[c + 3]
+                products[c] += w0 * b0 * t0 + w1 * b1 * t1 + w2 * b2 * t2 + w3 * b3 * t3
+                energies[c] += w0 * b0 * b0 + w1 * b1 * b1 + w2 * b2 * b2 + w3 * b3 * b3
+    for c in range(COLUMNS):
+        cost[c] = np.float32(1) - (gain + gain) * products[c] / (own + gain * gain * energies[c])
 
 
 @kernel
-def _keep_apart(plan, patch, eyes, strip, mirrored, cost):
-    """Add the cost of continuing a copied run, or of taking one place twice."""
+def _keep_apart(
+    plan: Integers, patch: int, eyes: Integers, strip: int, mirrored: int, cost: Field
+) -> None:
+    """Add the cost of taking one place in an eye twice, and of continuing a copied run."""
     for other in range(patch):
-        same_eye = eyes[plan[other, STRIP]] == eyes[strip]
-        if same_eye and plan[other, TOP] == plan[patch, TOP]:
-            for near in range(-_WIDE // 2, _WIDE // 2 + 1):
-                cost[(plan[other, COLUMN] + near) % _COLUMNS] += REUSE
-        apart = (plan[patch, LEFT] - plan[other, LEFT] + _COLUMNS // 2) % _COLUMNS - _COLUMNS // 2
-        if plan[other, MIRRORED] == mirrored and abs(apart) <= (SECTOR if same_eye else TOUCHING):
+        if eyes[plan[other, STRIP]] != eyes[strip]:
+            continue
+        if plan[other, TOP] == plan[patch, TOP]:
+            for near in range(-WIDE // 2, WIDE // 2 + 1):
+                cost[(plan[other, COLUMN] + near) % COLUMNS] += REUSE_COST
+        apart = (plan[patch, LEFT] - plan[other, LEFT] + COLUMNS // 2) % COLUMNS - COLUMNS // 2
+        if plan[other, MIRRORED] == mirrored and abs(apart) <= SECTOR:
             continued = plan[other, COLUMN] + (-apart if mirrored else apart)
             for near in range(-SAME_TURN, SAME_TURN + 1):
-                cost[(continued + near) % _COLUMNS] += FORBIDDEN
+                cost[(continued + near) % COLUMNS] += FORBIDDEN

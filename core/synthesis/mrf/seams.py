@@ -6,9 +6,9 @@ from scipy import fft
 
 from collarette.core.compiled import kernel
 from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
+from collarette.core.synthesis.mrf.index import HIGH, WIDE
 from collarette.core.synthesis.mrf.patches import (
     COLUMN,
-    HEIGHT,
     LEFT,
     MIRRORED,
     PER_RING,
@@ -17,13 +17,13 @@ from collarette.core.synthesis.mrf.patches import (
     STRIP,
     TOP,
     TOPS,
-    WIDTH,
 )
 
 REACH = 4.0
 """Pixels over which a step at a cut is spread. More hides it better and shifts more of a patch."""
 
-_ACROSS, _DOWN = WIDTH - STEP, HEIGHT - TOPS[1]
+HEIGHT, WIDTH = 2 * HIGH, 2 * WIDE
+_ACROSS, _DOWN = WIDTH - 2 * STEP, HEIGHT - 2 * TOPS[1]
 
 
 def _damping():
