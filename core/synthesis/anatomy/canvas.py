@@ -4,6 +4,8 @@ Lengths in this package are in cells of a 64x512 strip, whatever the canvas's ow
 Across a typical iris, one such cell is about 0.06 mm each way.
 """
 
+import functools
+
 import cv2
 import numpy as np
 
@@ -24,10 +26,19 @@ def noise(rng: np.random.Generator, down: int, around: int) -> Field:
     `around` must divide COLUMNS. With one knot down, the result is a single row.
     """
     knots = rng.standard_normal((down, around), np.float32)
-    field = periodic.enlarge(knots, (ROWS if down > 1 else 1, COLUMNS))
-    return np.roll(
-        field, rng.integers(COLUMNS), axis=1
-    )  # or all eyes would have knots in one place
+    rings = periodic.enlarge(knots, (down, COLUMNS))
+    turn = rng.integers(COLUMNS)  # or all eyes would have their knots at the same angles
+    rings = np.concatenate([rings[:, turn:], rings[:, :turn]], axis=1)
+    return _between(down) @ rings if down > 1 else rings
+
+
+@functools.cache
+def _between(rings: int) -> Field:
+    """The matrix that interpolates so many rings to every row: much faster than resizing."""
+    weights = cv2.resize(
+        np.eye(rings, dtype=np.float32), (rings, ROWS), interpolation=cv2.INTER_CUBIC
+    )
+    return np.asarray(weights / np.linalg.norm(weights, axis=1, keepdims=True), np.float32)
 
 
 def slant(field: Field, lean: float) -> Field:
@@ -39,13 +50,21 @@ def slant(field: Field, lean: float) -> Field:
 
 def ramp(values: Field, start: float, end: float) -> Field:
     """A smooth step from 0 at `start` to 1 at `end`."""
-    share = np.clip((values - start) * (1 / (end - start)), 0, 1)
+    share = values - start
+    share *= 1 / (end - start)
+    np.clip(share, 0, 1, out=share)
     return share * share * (3 - 2 * share)
 
 
 def bump(values: Field, centre: float, width: float) -> Field:
-    """A Gaussian of height 1."""
-    return np.exp(-0.5 * np.square((values - centre) / width))
+    """A bell of height 1, close to a Gaussian whose sigma is `width`, that falls to exactly 0."""
+    bell = values - centre
+    bell *= bell
+    bell *= -1 / (2.3 * width) ** 2
+    bell += 1
+    np.clip(bell, 0, 1, out=bell)
+    bell *= bell
+    return bell
 
 
 def along(row: Field, across: np.ndarray) -> np.ndarray:
