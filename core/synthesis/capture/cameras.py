@@ -31,10 +31,10 @@ RIGS: dict[Camera, Rig] = {
         columns=640,
         iris_radius=96,
         aim=-0.15 + 0.05j,
-        falloff=4.3,
+        falloff=4.6,
         lamps=(-0.18 - 0.08j, 0.18 - 0.08j),
         sensor=Sensor(
-            pupil=19, iris=98, sclera=122, skin=156, blur=0.007, noise=1.3, glints=0.0035
+            pupil=19, iris=98, sclera=122, skin=156, blur=0.0075, noise=1.1, glints=0.0026
         ),
     ),
     "close": Rig(

@@ -28,16 +28,16 @@ def shade_globe(person: Person) -> Plane:
     plica = -lids.inner.real - vary(0.55, 0.8)
     turning = vary(0.25, 0.45) * ramp(radius, 1.05, 1.95) * (1 - nasal)
     groove = vary(0.1, 0.3) * ramp(radius, 1.05, plica) * ramp(radius, plica + 0.35, plica) * nasal
-    shade = 1.05 - turning - groove
+    shade = 1.06 - turning - groove + 0.1 * ramp(radius, plica - 0.1, plica + 0.3) * nasal
     flesh = np.hypot((x - lids.inner.real - 0.3) / 0.22, (y - lids.inner.imag + 0.08) / 0.18)
     shade += vary(0.08, 0.3) * bell(flesh) - 0.06 * bell((flesh - 1.4) / 0.35)
     shade -= vary(0.02, 0.09) * bell((radius - plica - 0.12) / 0.05) * nasal
     shade += 0.025 * clouds(detail, shade.shape, 3) * ramp(radius, plica, plica + 0.3) * nasal
-    shade += 0.014 * clouds(detail, shade.shape, 7)
+    shade += 0.02 * clouds(detail, shade.shape, 9) + 0.009 * clouds(detail, shade.shape, 2.5)
 
     lashed = 0.3 + 0.7 * ramp(lids.along(x), 0.05, 0.45)
     if person.hooded:
-        shade *= 1 - vary(0.5, 0.8) * lashed * np.exp(-((under / vary(0.16, 0.3)) ** 1.4))
+        shade *= 1 - vary(0.55, 0.85) * lashed * np.exp(-((under / vary(0.2, 0.38)) ** 1.4))
     else:
         shade *= 1 - vary(0.25, 0.5) * lashed * np.exp(-under / 0.1)
     shade *= 1 - vary(0.08, 0.22) * np.exp(-under / 0.6) - 0.05 * np.exp(-over / 0.06)

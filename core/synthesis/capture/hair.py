@@ -12,7 +12,7 @@ from collarette.core.synthesis.capture.person import Person
 
 _ALONG = np.linspace(0, 1, 7)  # joints of one hair
 _BEZIER = np.array([(1 - _ALONG) ** 2, 2 * _ALONG * (1 - _ALONG), _ALONG**2])
-_TAPER = np.array([0.8, 1, 0.95, 0.85, 0.68, 0.47, 0.18])
+_TAPER = np.array([0.85, 1, 0.92, 0.8, 0.62, 0.42, 0.15])
 _EMERGE = np.array([0.45, 1, 1, 1, 1, 1, 1])  # a root shows faintly through the skin
 _LASH_LIFT = 0.55  # how far lashes swing up, for their length, as the lid rises one iris radius
 
@@ -53,27 +53,27 @@ def grow_lashes(person: Person) -> Lashes:
 def paint_brow(shade: Plane, softness: Plane, person: Person) -> None:
     """Hairs rise at the brow's head and lie flat towards its tail. Strays grow below it."""
     vary, rng = person.build("brow").uniform, person.detail("brow")
-    count = int(vary(250, 750))
+    count = int(vary(200, 650))
     head = vary(-3.6, -2.5)
-    x = head + (4.2 - head) * rng.beta(1.15, 1.3, count)
-    edge = -vary(1.75, 2.7) - 0.4 * person.crease[1] + vary(0.02, 0.06) * (x - vary(0.2, 1.2)) ** 2
-    stray = rng.random(count) < vary(0.04, 0.16)
+    x = head + (3.8 - head) * rng.beta(1.15, 1.3, count)
+    edge = -vary(1.85, 3.0) - 0.4 * person.crease[1] + vary(0.02, 0.06) * (x - vary(0.2, 1.2)) ** 2
+    stray = rng.random(count) < vary(0.02, 0.12)
     depth = np.where(stray, -rng.exponential(0.28, count), 1.5 * rng.beta(1.7, 1.7, count))
     roots = x + 1j * (edge - depth)
     rising = ramp(x, head + vary(1.5, 3.2), head - 0.3)
     heading = -0.22 - 1.4 * rising + 0.1 * x.clip(0) + 0.5 * depth.clip(0) * (1 - rising)
     heading += rng.normal(0, vary(0.07, 0.17), count) * (1 + rising)
     lengths = (
-        vary(0.7, 1.15) * rng.uniform(0.45, 1.2, count) * (1 - 0.45 * rising) * (1 - 0.3 * stray)
+        vary(1.0, 1.5) * rng.uniform(0.45, 1.2, count) * (1 - 0.45 * rising) * (1 - 0.3 * stray)
     )
     first = 0.5 * lengths * np.exp(1j * heading)
-    second = first * np.exp(1j * rng.normal(0.25, 0.18, count))
+    second = first * np.exp(1j * rng.normal(0.15, 0.16, count))
     curves = canvas.pixels(np.column_stack([roots, roots + first, roots + first + second]))
     cells = curves[:, 1] / canvas.COARSE
     rows = cells.imag.clip(0, softness.shape[0] - 1).astype(int)
-    spread = 1.15 + 2.2 * softness[rows, cells.real.clip(0, softness.shape[1] - 1).astype(int)]
+    spread = 1 + 1.6 * softness[rows, cells.real.clip(0, softness.shape[1] - 1).astype(int)]
     widths = vary(1.5, 2.1) * rng.uniform(0.6, 1.2, count) * (1 - 0.35 * stray)
-    darkness = vary(0.5, 0.8) * rng.uniform(0.5, 1.1, count) * (1 - 0.3 * stray)
+    darkness = vary(0.65, 0.9) * rng.uniform(0.5, 1.1, count) * (1 - 0.3 * stray)
     paint_hairs(shade, curves, widths * spread, darkness / spread)
 
 
@@ -92,10 +92,10 @@ def _upper_lashes(person: Person) -> _Row:
     rise = np.minimum(vary(0.1, 0.2) + rng.uniform(-0.05, 0.07, count), fold) * ramp(
         along, -0.1, 0.4
     )
-    pitch = vary(0.3, 0.65) if person.hooded else vary(0.12, 0.62) - 0.2 * person.crease[1]
-    curl = vary(0.1, 0.45) if person.hooded else vary(0.2, 0.6) + 0.6 * person.crease[1] ** 2
+    pitch = vary(0.4, 0.85) if person.hooded else vary(0.25, 0.8) - 0.2 * person.crease[1]
+    curl = vary(0.1, 0.45) if person.hooded else vary(0.2, 0.6) + 0.9 * person.crease[1] ** 2
     pitches = pitch + rng.normal(0, 0.1, count) + 0.2 * ramp(along, 0.65, 1)
-    yaws = vary(1.1, 1.7) * (along - vary(0.42, 0.56)) + rng.normal(0, 0.11, count)
+    yaws = vary(0.9, 1.5) * (along - vary(0.42, 0.56)) + rng.normal(0, 0.13, count)
     first = 0.5 * lengths * (np.sin(yaws) + 1j * np.sin(pitches))
     bent = pitches - curl * rng.uniform(0.4, 1.5, count)
     second = 0.5 * lengths * (np.sin(1.15 * yaws + rng.normal(0, 0.12, count)) + 1j * np.sin(bent))
@@ -110,7 +110,7 @@ def _upper_lashes(person: Person) -> _Row:
         curves,
         lengths,
         widths * spread,
-        vary(0.55, 0.75) * rng.uniform(0.7, 1.1, count) / spread,
+        vary(0.6, 0.82) * rng.uniform(0.7, 1.1, count) / spread,
     )
 
 
@@ -119,18 +119,18 @@ def _lower_lashes(person: Person) -> _Row:
     vary, rng = person.build("lower lashes").uniform, person.detail("lower lashes")
     count = int(vary(45, 105))
     along = 0.14 + 0.87 * rng.beta(1.6, 1.3, count)
-    lengths = vary(0.35, 0.7) * (0.5 + 0.5 * ramp(along, 0.1, 0.5)) * rng.uniform(0.3, 1.15, count)
+    lengths = vary(0.5, 0.85) * (0.5 + 0.5 * ramp(along, 0.1, 0.5)) * rng.uniform(0.3, 1.15, count)
     drop = (vary(0.17, 0.26) + rng.uniform(-0.03, 0.08, count)) * (
         0.6 + 0.6 * ramp(along, 0.1, 0.9)
     )
-    yaws = vary(1.6, 2.6) * (along - 0.52) + rng.normal(0, 0.3, count)
-    pitches = vary(0.0, 0.6) + rng.normal(0, 0.2, count) - 0.5 * ramp(along, 0.7, 1)
+    yaws = vary(1.6, 2.6) * (along - 0.52) + rng.normal(0, 0.42, count)
+    pitches = vary(-0.15, 0.45) + rng.normal(0, 0.2, count) - 0.5 * ramp(along, 0.7, 1)
     first = 0.5 * lengths * (np.sin(yaws) + 1j * np.sin(pitches))
-    second = 0.5 * lengths * (np.sin(yaws) + 1j * np.sin(pitches + rng.uniform(0.3, 0.9, count)))
+    second = 0.5 * lengths * (np.sin(yaws) + 1j * np.sin(pitches + rng.uniform(0.4, 1.1, count)))
     curves = np.column_stack([0 * first, first, first + second]) + 1j * drop[:, None]
-    _clump(curves, person.lids.across(along), vary(0.22, 0.36), vary(0.3, 0.9), rng)
+    _clump(curves, person.lids.across(along), vary(0.28, 0.45), vary(0.3, 1.0), rng)
     widths = (
-        vary(0.012, 0.017) * rng.uniform(0.6, 1.2, count) * (0.6 + 0.4 * ramp(along, 0.15, 0.45))
+        vary(0.011, 0.015) * rng.uniform(0.5, 1.2, count) * (0.6 + 0.4 * ramp(along, 0.15, 0.45))
     )
     spread = 1 + 0.9 * ramp(np.abs(along - 0.55), 0.2, 0.45)
     return (

@@ -26,11 +26,17 @@ class Arch:
     height: float
     inner: float
     outer: float
+    ripples: tuple[float, float] = (0, 0)
+    """Sizes of two waves along the arch, which make it flat-topped or angular."""
 
     def shape(self, along: Floats) -> Floats:
-        """0 at both corners and 1 at the peak."""
+        """0 at both corners and about 1 at the peak."""
         peak = self.inner / (self.inner + self.outer)
-        return (along / peak) ** self.inner * ((1 - along) / (1 - peak)) ** self.outer
+        plain = (along / peak) ** self.inner * ((1 - along) / (1 - peak)) ** self.outer
+        phase = 2 * np.pi * (along - peak)
+        return plain * (
+            1 + self.ripples[0] * (1 - np.cos(phase)) + self.ripples[1] * np.sin(2 * phase)
+        )
 
 
 @dataclass(frozen=True)

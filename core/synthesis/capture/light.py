@@ -58,7 +58,7 @@ def light_face(
         )
         / 0.36
     )
-    sheen = person.gloss * (facing + 0.12) * (1 - 0.75 * softness)
+    sheen = person.gloss * (facing + 0.25) * (1 - 0.6 * softness)
 
     inside = np.s_[_CELL:-_CELL, _CELL:-_CELL]
     layers = _sample(face.layers, enlarge(columns, _CELL)[inside], enlarge(rows, _CELL)[inside])
@@ -98,6 +98,6 @@ def _shine(
             grain = (f(np.int32((packed >> 16) & 255)) - f(128)) * f(1 / GRAIN_UNIT)
             gloss = f(np.int32(packed >> 24)) * f(1 / GLOSS_UNIT) * sheen[y + _CELL, x + _CELL]
             glint = max(grain - f(1.5) + f(0.7) * gloss, f(0))
-            shine = f(1) + gloss * (f(0.06) + f(0.03) * grain + f(0.06) * glint * glint)
+            shine = f(1) + gloss * (f(0.04) + f(0.04) * grain + f(0.07) * glint * glint)
             albedo = skin + f(np.int32((packed >> 8) & 255)) * f(1 / 255) * (sclera - skin)
             image[y, x] = shade * albedo * shine * light[y + _CELL, x + _CELL]

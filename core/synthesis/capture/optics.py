@@ -6,26 +6,54 @@ import cv2
 import numpy as np
 
 from collarette.core.compiled import kernel
-from collarette.core.eye import Grey
+from collarette.core.eye import Floats, Grey
 from collarette.core.randomness import stream
-from collarette.core.synthesis.capture.brush import Plane, blur
+from collarette.core.synthesis.capture.brush import Plane
 from collarette.core.synthesis.capture.shot import Shot
+from collarette.core.synthesis.texture import Texture
 
-_SHARPENING = 0.35  # the unsharp mask of a video camera, which rings faintly round lashes
+_SHARPENING = 0.45  # the unsharp mask of a video camera, which rings faintly round lashes
 _SHARPENING_SIGMA = 1.5
+_SAMPLING = 0.81  # what bilinear sampling leaves of a wave four pixels long
+_MOST_BOOST = 2.2  # of that wave; more would restore a soft source's blur at the price of ringing
+_FRESH_NOISE = (
+    0.6  # the share of noise added to a photographed texture, so that samples still differ
+)
 _BANK = 1024
 
 
+def prepare(texture: Texture, sigma: float) -> Plane:
+    """A texture's values, ready to be sampled at pixels and to pass a lens of `sigma` pixels.
+
+    A drawn texture is softened so that it does not alias. A photographed one has passed a lens
+    already, so it is sharpened by as much as sampling and this lens will blur it.
+    """
+    rows, columns = texture.values.shape
+    if texture.photographed:
+        lens = _lens(sigma)
+        response = _SAMPLING * lens @ np.cos(np.pi / 2 * (np.arange(len(lens)) - len(lens) // 2))
+        boost = 1 / max(response, 1 / _MOST_BOOST) - 1
+        down = across = np.array([-boost / 2, 1 + boost, -boost / 2])
+    else:
+        down, across = (_gaussian(5, cells) for cells in (rows / 250, columns / 1100))
+    wrapped = cv2.copyMakeBorder(texture.values, 0, 0, 2, 2, cv2.BORDER_WRAP)
+    return np.ascontiguousarray(cv2.sepFilter2D(wrapped, cv2.CV_32F, across, down)[:, 2:-2])
+
+
 def develop(
-    light: Plane, shot: Shot, sigma: float, black: float, noise: float, rng: np.random.Generator
+    light: Plane,
+    shot: Shot,
+    sigma: float,
+    black: float,
+    noise: float,
+    grainy: Grey,
+    rng: np.random.Generator,
 ) -> Grey:
-    """Blur by the lens (`sigma` pixels) and the shot, then add the black level and noise."""
-    sigma = float(np.hypot(sigma, shot.defocus))
-    wide = float(np.hypot(sigma, _SHARPENING_SIGMA))
-    taps = 2 * int(np.ceil(max(2.8 * sigma, 2.2 * wide))) + 1
-    weights = (1 + _SHARPENING) * cv2.getGaussianKernel(
-        taps, sigma
-    ) - _SHARPENING * cv2.getGaussianKernel(taps, wide)
+    """Blur by the lens (`sigma` pixels) and the shot, then add the black level and noise.
+
+    `grainy` is 1 where the scene carries a camera's noise already, and so gets less.
+    """
+    weights = _lens(float(np.hypot(sigma, shot.defocus)))
     image = cv2.sepFilter2D(light, -1, weights, weights)
     if shot.motion_blur > 0.3:
         image = cv2.filter2D(image, -1, _streak(shot.motion_blur, shot.motion_angle))
@@ -37,11 +65,23 @@ def develop(
         image.reshape(-1),
         first,
         second,
+        grainy.reshape(-1),
         np.float32(black),
         np.float32(noise * shot.noise),
         grey.reshape(-1),
     )
     return grey
+
+
+def _lens(sigma: float) -> Floats:
+    """One axis of the blur and the sharpening that follows it."""
+    wide = float(np.hypot(sigma, _SHARPENING_SIGMA))
+    taps = 2 * int(np.ceil(max(2.8 * sigma, 2.2 * wide))) + 1
+    return (1 + _SHARPENING) * _gaussian(taps, sigma) - _SHARPENING * _gaussian(taps, wide)
+
+
+def _gaussian(taps: int, sigma: float) -> Floats:
+    return np.asarray(cv2.getGaussianKernel(taps, sigma), np.float64).ravel()
 
 
 def _streak(length: float, degrees: float) -> Plane:
@@ -60,11 +100,18 @@ def _noise() -> Plane:
 
 @kernel
 def _expose(
-    light: Plane, first: Plane, second: Plane, black: np.float32, noise: np.float32, grey: Grey
+    light: Plane,
+    first: Plane,
+    second: Plane,
+    grainy: Grey,
+    black: np.float32,
+    noise: np.float32,
+    grey: Grey,
 ) -> None:
     f = np.float32
     for at in range(len(light)):
         value = black + light[at]
-        value += noise * (f(0.45) + f(0.0025) * value) * (first[at] + second[at])
-        value -= f(0.45) * max(value - f(215), f(0))
+        spread = noise * (f(0.42) + f(0.002) * value) * (f(1) - f(1 - _FRESH_NOISE) * f(grainy[at]))
+        value += spread * (first[at] + second[at])
+        value -= f(0.3) * max(value - f(225), f(0))
         grey[at] = np.int32(min(max(value + f(0.5), f(0)), f(255)))

@@ -49,16 +49,26 @@ class Person:
 
         hooded = build.random() < _HOODED_SHARE
         inner = complex(trait(-2.75, -2.05), trait(0.4, 0.95))
-        outer = complex(trait(1.65, 2.15), trait(0.05, 0.6))
+        outer = complex(trait(1.75, 2.3), trait(0.05, 0.6))
         middle = 0.45 * inner.imag + 0.55 * outer.imag
-        top = trait(0.42, 0.9) if hooded else trait(0.55, 1.0)
+        top = trait(0.48, 0.98) if hooded else trait(0.55, 1.05)
         lids = Lids(
             inner,
             outer,
-            Arch(middle + top, trait(0.6, 1.1), trait(0.65, 0.95)),
-            Arch(trait(0.85, 1.2) - middle, trait(1.15, 1.9), trait(0.75, 1.05)),
+            Arch(
+                middle + top,
+                trait(0.48, 1.0),
+                trait(0.65, 1.0),
+                (trait(-0.04, 0.09), trait(-0.035, 0.035)),
+            ),
+            Arch(
+                trait(0.85, 1.2) - middle,
+                trait(1.15, 1.9),
+                trait(0.75, 1.05),
+                (trait(-0.05, 0.05), trait(-0.04, 0.04)),
+            ),
         )
-        fold = 0.0 if hooded else trait(0.12, 0.95)
+        fold = 0.0 if hooded else 0.14 + 0.8 * trait(0, 1) ** 1.5
         waves = detail.normal(size=(5, 2)) @ (1, 1j) * (0.012, 0.005, 0.003, 0.002, 0.0015)
         return cls(
             seed,

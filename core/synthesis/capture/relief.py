@@ -37,10 +37,10 @@ def sculpt(person: Person) -> Relief:
     globe = vary(0.55, 1.0) * bell(np.hypot((x + 0.05) / 2.1, (y - 0.1) / 1.9) ** 1.4)
     brow = vary(0.25, 0.8) * ramp(above, 0.5, 2.6) - 0.09 * (-y - 2).clip(0) ** 2
     flank = inner_x - x + vary(0.15, 0.35) * (np.hypot(y - inner_y + 0.6, 0.9) - 0.9)
-    nose = vary(0.8, 1.9) * ramp(flank, 0.0, vary(2.2, 3.0))
+    nose = vary(0.5, 1.5) * ramp(flank, -0.1, vary(2.2, 3.2))
     cheek = vary(0.1, 0.55) * ramp(below, 0.8, 2.6)
     roll_width = vary(0.35, 0.55)
-    roll = vary(0.06, 0.2) * bell((below - roll_width) / roll_width) * lid_span
+    roll = vary(0.08, 0.24) * bell((below - roll_width) / roll_width) * lid_span
     hood = vary(0.08, 0.25) * bell((above - person.crease[1] - 0.55) / 0.65) * lid_span
     height = temple + globe + brow + nose + cheek + roll + hood
     height += 0.022 * clouds(detail, height.shape, 14)
@@ -48,8 +48,9 @@ def sculpt(person: Person) -> Relief:
 
     # Near-infrared light spreads far under the skin, so slopes darken it less than they would paint.
     facing = (1 + (slope_x - 0.05) ** 2 + (slope_y + vary(-0.1, 0.15)) ** 2) ** -0.5
-    shade = 0.2 + 0.8 * blur(facing, 1.2)
-    shade *= 1 + 0.06 * (height - 0.7).clip(-3, 0.6)
+    shade = 0.22 + 0.88 * blur(facing, 1.2)
+    shade *= 1 + vary(0.05, 0.3) * ramp(flank, 0.1, 1.3) * ramp(y, -1.5, 1)
+    shade *= 1 + 0.09 * (height - 0.6).clip(-4, 0.5)
     trough = below - vary(0.85, 1.3) + 0.12 * x.clip(-3, 0)
     shade *= 1 - vary(0.02, 0.17) * bell(trough / vary(0.2, 0.42)) * bell(
         (x - vary(-1.6, 0.6)) / 2
@@ -61,6 +62,7 @@ def sculpt(person: Person) -> Relief:
         np.hypot(outer.real / 0.9, (outer.imag - 0.25 * outer.real) / 0.65)
     )
     shade *= 1 + vary(0.05, 0.2) * bell((above - 1) / 1.1) * bell(x / 1.7)
+    shade *= 1 + vary(0.02, 0.12) * bell((below - 0.5) / 0.4) * bell(x / 1.2)
     shade *= 1 + 0.012 * clouds(detail, shade.shape, 6) + 0.006 * clouds(detail, shade.shape, 2)
     softness = ramp(np.abs(height - 0.7), 0.25, 2.0)
     return Relief(slope_x, slope_y, shade, softness)

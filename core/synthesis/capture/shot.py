@@ -54,7 +54,7 @@ class Shot:
             if name in _CENTRED:
                 share = (share + other) / 2
             elif name in _MOSTLY_LOW:
-                share = min(share, other)
+                share **= 3
             elif name == "dilation":
                 share += _HABIT * (pupil_habit - share)
             values[name] = low + share * (high - low)

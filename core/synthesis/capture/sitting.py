@@ -12,7 +12,7 @@ from collarette.core.synthesis.capture.cameras import RIGS
 from collarette.core.synthesis.capture.face import paint_face
 from collarette.core.synthesis.capture.hair import grow_lashes, paint_hairs
 from collarette.core.synthesis.capture.light import light_face
-from collarette.core.synthesis.capture.optics import develop
+from collarette.core.synthesis.capture.optics import develop, prepare
 from collarette.core.synthesis.capture.person import Person
 from collarette.core.synthesis.capture.sensor import Sensor
 from collarette.core.synthesis.capture.settings import Camera, Capture, Side
@@ -70,7 +70,10 @@ class Sitting:
             self._face, person, lids, view, shot, rig.falloff, skin, sclera, rng
         )
         parts = opening >> 7
-        iris.lay_iris(image, parts, opening, texture.values, outline, person, shot, albedo, rng)
+        sigma = sensor.blur * rig.iris_radius
+        iris.lay_iris(
+            image, parts, opening, prepare(texture, sigma), outline, person, shot, albedo, rng
+        )
         glare = np.zeros_like(opening)
         spots = reflections.corneal_spots(rig.lamps, sensor.glints, gaze, shot, view, rng)
         spots += reflections.tear_spots(rig.lamps, person, lids, gaze, view, rng)
@@ -80,7 +83,8 @@ class Sitting:
         paint_hairs(lashes, curves, self._lashes.widths * abs(view.turn), self._lashes.darkness)
         image *= lashes
 
-        grey = develop(image, shot, sensor.blur * rig.iris_radius, sensor.pupil, sensor.noise, rng)
+        grainy = ((parts == truth.LABELS["iris"]) & texture.photographed).view(np.uint8)
+        grey = develop(image, shot, sigma, sensor.pupil, sensor.noise, grainy, rng)
         geometry = Geometry(outline.pupil, outline.iris, *truth.eyelids(lids, view, centre.real))
         eye = Eye(grey, geometry, truth.mask_of(parts, lashes, glare))
         labels = truth.label_map_of(parts, lashes, glare) if label_map else None

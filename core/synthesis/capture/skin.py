@@ -47,17 +47,19 @@ def paint_lids(shade: Plane, gloss: Plane, person: Person) -> None:
         depth = vary(0.13, 0.36) * span * (1 + 0.22 * wander(0.9))
         line(shade, fold, vary(0.2, 0.45), -depth, _FOLD)
         line(shade, fold - 0.1, 0.5, -vary(0, 0.4) * depth, _LINE)
+        line(gloss, (fold + upper) / 2 - 0.05, 0.35, vary(0.5, 2.5) * bell(x / 1.2), _LINE)
         line(gloss, fold - 0.05, 0.3, -0.9 * span, _LINE)
         second = fold + vary(-0.25, 0.25) * (along - vary(-0.5, 0.5)) + 0.015 * wander(0.7)
         line(shade, second, 0.15, -vary(0, 0.1) * span * (1 + wander(1)).clip(0), _FOLD)
         line(shade, upper - 0.1, 0.3, -vary(0.08, 0.25) * inside * ramp(along, 0.0, 0.7), _LINE)
         line(shade, upper, 0.1, -0.2 * inside, _EDGE)
-    line(gloss, upper, 0.35, -inside, _LINE)
+    line(gloss, upper, 0.25, -inside, _LINE)
 
     rim = vary(0.14, 0.22)
     line(shade, lower + 0.55 * rim, rim, vary(0.0, 0.07) * inside * ramp(along, 0.1, 0.7), _LINE)
-    line(shade, lower - 0.02, 0.13, -0.2 * inside, _EDGE)
+    line(shade, lower - 0.02, 0.2, -0.24 * inside, _EDGE)
     line(shade, lower + 1.4 * rim, 0.16, -vary(0.01, 0.06) * inside * ramp(along, 0.1, 0.4), _LINE)
+    line(gloss, lower + rim + 0.25, 0.4, vary(0.5, 2.0) * bell((x - vary(-0.3, 0.3)) / 0.9), _LINE)
     line(gloss, lower + 0.03, 2 * rim, -inside, (1.6 * _LINE).clip(0, 1))
 
     age = vary(0, 1) ** 2
