@@ -1,7 +1,9 @@
 """Files of jobs, on a disk or in an S3-compatible store."""
 
 import contextlib
-import io
+import errno
+import math
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -12,7 +14,10 @@ from typing import IO
 import obstore
 from obstore.store import LocalStore, ObjectStore
 
-from collarette.core.archive.spans import Span, SpanReader
+from collarette.core.archive.spans import Span
+
+_SPOOL_BYTES = 32 * 2**20  # a larger file on its way to S3 waits in the temporary folder
+_MOST_PARTS = 9000  # S3 allows 10,000 to a file
 
 
 @dataclass(frozen=True)
@@ -34,9 +39,10 @@ class Folder:
         """The path of a file from the root of the store."""
         return f"{self.prefix}/{name}" if self.prefix else name
 
-    def write(self, name: str, data: bytes | IO[bytes]) -> None:
+    def write(self, name: str, data: bytes) -> None:
         """Store a file whole, or not at all."""
-        obstore.put(self.store, self.key(name), data)
+        with self.writer(name) as file:
+            file.write(data)
 
     def read(self, name: str) -> bytes:
         """The whole of a file."""
@@ -52,21 +58,66 @@ class Folder:
 
     def open(self, name: str) -> IO[bytes]:
         """A file as a seekable stream."""
-        return io.BufferedReader(SpanReader([self.span(name)]), 2**16)
+        return self.span(name).open()
 
     @contextlib.contextmanager
     def writer(self, name: str) -> Iterator[IO[bytes]]:
         """A stream for a file of any size, which is stored when the block ends without error."""
-        with tempfile.SpooledTemporaryFile(32 * 2**20) as spool:
-            yield spool
-            spool.seek(0)
-            self.write(name, spool)
+        if self._path is None:
+            with tempfile.SpooledTemporaryFile(_SPOOL_BYTES) as spool:
+                yield spool
+                size = spool.seek(0, os.SEEK_END)
+                spool.seek(0)
+                part = max(_SPOOL_BYTES // 4, size // _MOST_PARTS + 1)
+                obstore.put(self.store, self.key(name), spool, chunk_size=part, max_concurrency=4)
+            return
+        path = self._path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_name(f"{path.name}.partial")
+        try:
+            with partial.open("w+b") as file:
+                yield file
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+
+    def sync(self) -> None:
+        """Make the files under the prefix outlive a power cut. On S3 they already do."""
+        if self._path is None or not self._path.exists() or os.name == "nt":
+            return
+        parents = self._path.parents[: self.prefix.count("/") + 1]
+        for path in (*self._path.rglob("*"), self._path, *parents):
+            descriptor = os.open(path, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
 
     def erase(self) -> None:
-        """Delete everything under the prefix."""
-        if isinstance(self.store, LocalStore):
-            with contextlib.suppress(FileNotFoundError):
-                shutil.rmtree(Path(self.store.prefix or "/", self.prefix))
+        """Delete everything under the prefix. Others may be deleting it, or writing, as well."""
+        if self._path is None:
+            for batch in obstore.list(self.store, self.prefix, chunk_size=1000):
+                obstore.delete(self.store, [entry["path"] for entry in batch])
             return
-        for batch in obstore.list(self.store, self.prefix, chunk_size=1000):
-            obstore.delete(self.store, [entry["path"] for entry in batch])
+        while self._path.exists():
+            try:
+                shutil.rmtree(self._path)
+            except OSError as error:
+                if error.errno not in (errno.ENOENT, errno.ENOTEMPTY):
+                    raise
+
+    def probe(self) -> None:
+        """Raise if the store is out of reach."""
+        obstore.list_with_delimiter(self.store, self.prefix or None)
+
+    def free_bytes(self) -> float:
+        """The room left on the disk, which is infinite on S3."""
+        if not isinstance(self.store, LocalStore):
+            return math.inf
+        return shutil.disk_usage(self.store.prefix or "/").free
+
+    @property
+    def _path(self) -> Path | None:
+        if not isinstance(self.store, LocalStore):
+            return None
+        return Path(self.store.prefix or "/", self.prefix)

@@ -1,0 +1,204 @@
+"""What a worker does when it is woken: it runs tasks until none is ready."""
+
+import dataclasses
+import errno
+import functools
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from typing import Any, ParamSpec, TypeVar
+
+import sqlalchemy as sa
+
+from collarette.core.errors import CollaretteError
+from collarette.worker import database, kinds, leases, presence, tidying
+from collarette.worker import jobs as store
+from collarette.worker.backend import Backend
+from collarette.worker.database import reading
+from collarette.worker.leases import Ending, Lease
+from collarette.worker.tables import jobs, tasks
+from collarette.worker.task import FINISH, PLAN, Job, Json, Kind, Output, Plan, Task
+
+BEAT_SECONDS = 0.5
+"""How often a busy worker reports progress and learns of a cancellation, at one commit each."""
+STALLED = 75
+"""The exit status of a worker whose task stopped making progress."""
+_FULL = "The server's disk is full. Delete old jobs or make room, then send the request again."
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+log = logging.getLogger(__name__)
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_JOB = sa.select(*jobs.c["kind", "owner", "request", "uploads"]).where(
+    jobs.c.id == sa.bindparam("job")
+)
+_PAGE = 256  # outputs read at a time: round trips against memory
+_OUTPUTS = (
+    sa.select(*tasks.c["position", "attempt", "data"])
+    .where(tasks.c.job_id == sa.bindparam("job"), tasks.c.position > sa.bindparam("after"))
+    .where(tasks.c.stage == sa.bindparam("stage"), tasks.c.status == "done")
+    .order_by(tasks.c.position)
+    .limit(_PAGE)
+)
+
+
+class _Superseded(BaseException):
+    """The task is no longer this attempt's. It is no `Exception`, so that kinds don't catch it."""
+
+
+@dataclasses.dataclass
+class _Attempt:
+    """What the running task and the heartbeat tell each other."""
+
+    lease: Lease
+    done: int = 0
+    held: bool = True
+    heard: float = dataclasses.field(default_factory=time.monotonic)
+
+    def advance(self, count: int) -> None:
+        self.done += count
+        self.heard = time.monotonic()
+        if not self.held:
+            raise _Superseded
+
+
+class Runner:
+    """One process's worker. `idle` is set whenever it has nothing to do."""
+
+    def __init__(self, backend: Backend, worker: str) -> None:
+        self.idle = threading.Event()
+        self.idle.set()
+        self._backend = backend
+        self._engine = backend.engine
+        self._worker = worker
+        self._attempt: _Attempt | None = None
+        self._job = functools.lru_cache(maxsize=4)(self._load)
+        self._plan = functools.lru_cache(maxsize=4)(lambda job: next(self._read(job, PLAN)))
+
+    def drain(self) -> None:
+        """Claim and run tasks until none is ready."""
+        seconds = self._backend.config.lease_seconds
+        try:
+            while lease := _patiently(leases.claim, self._engine, self._worker, seconds):
+                self.idle.clear()
+                self._run(_Attempt(lease))
+        finally:
+            self._attempt = None
+            self._job.cache_clear()
+            self._plan.cache_clear()
+            self.idle.set()
+
+    def beat(self) -> None:
+        """Keep this worker, and the lease of its task, alive for as long as the process runs."""
+        config, announced = self._backend.config, -float("inf")
+        while True:
+            try:
+                if attempt := self._attempt:
+                    if time.monotonic() - attempt.heard > config.stall_seconds:
+                        log.error("the task has stalled", extra=attempt.lease.key)
+                        os._exit(STALLED)
+                    done = min(attempt.done, len(attempt.lease.items))
+                    attempt.held = leases.extend(
+                        self._engine, attempt.lease, config.lease_seconds, done
+                    )
+                if time.monotonic() - announced > config.lease_seconds / 4:
+                    presence.announce(self._engine, self._worker, config.lease_seconds)
+                    announced = time.monotonic()
+            except sa.exc.SQLAlchemyError as error:
+                log.warning("heartbeat missed: %s", database.reason(error))
+            time.sleep(BEAT_SECONDS)
+
+    def _run(self, attempt: _Attempt) -> None:
+        lease, start = attempt.lease, time.monotonic()
+        folder = self._backend.folder(lease.job_id) / lease.folder
+        self._attempt = attempt
+        try:
+            outcome = self._call(attempt)
+            folder.sync()
+            seconds = time.monotonic() - start
+            opened = _patiently(leases.commit, self._engine, lease, outcome, seconds)
+            if opened is None and not _patiently(leases.committed, self._engine, lease):
+                raise _Superseded
+        except (Exception, _Superseded) as error:
+            folder.erase()  # first, as a full disk may leave the database no room either
+            if isinstance(error, Exception) and attempt.held:
+                _patiently(leases.release, self._engine, lease, *_judge(error, lease))
+            tidying.tidy(self._backend, lease.job_id)
+            return
+        finally:
+            self._attempt = None
+        log.debug("task done", extra=lease.key | {"stage": lease.stage, "seconds": seconds})
+        if lease.stage == FINISH:
+            tidying.tidy(self._backend, lease.job_id)
+        elif opened and opened > 1:
+            helpers = min(opened - 1, presence.alive(self._engine, idle=True))
+            self._backend.broker.wake(lease.job_id, helpers)
+
+    def _call(self, attempt: _Attempt) -> Plan | Json:
+        lease = attempt.lease
+        if self._backend.room() < 0:
+            raise CollaretteError(_FULL)
+        kind, job = _patiently(self._job, lease.job_id)
+        folder = self._backend.folder(job.id) / lease.folder
+
+        def outputs(stage: str) -> Iterator[Output]:
+            return iter([self._plan(job.id)]) if stage == PLAN else self._read(job.id, stage)
+
+        task = Task(job, lease.items, folder, outputs, attempt.advance)
+        if lease.stage == PLAN:
+            plan = kind.plan(task)
+            return Plan({stage: plan.shards.get(stage, ()) for stage in kind.stages}, plan.data)
+        return kind.finish(task) if lease.stage == FINISH else kind.stages[lease.stage](task)
+
+    def _load(self, job_id: str) -> tuple[Kind[Any], Job[Any]]:
+        with reading(self._engine) as connection:
+            row = connection.execute(_JOB, {"job": job_id}).first()
+            if row is None:
+                raise _Superseded
+            kind = kinds.load(row.kind)
+            request = kind.request.model_validate(row.request)
+            return kind, store.assemble(
+                self._backend, connection, kind, job_id, row.owner, request, row.uploads
+            )
+
+    def _read(self, job_id: str, stage: str) -> Iterator[Output]:
+        def page(after: int) -> list[store.Row]:
+            with reading(self._engine) as connection:
+                terms = {"job": job_id, "stage": stage, "after": after}
+                return list(connection.execute(_OUTPUTS, terms))
+
+        folder, after = self._backend.folder(job_id), -1
+        while True:
+            rows = _patiently(page, after)
+            for position, attempt, data in rows:
+                yield Output(folder / tidying.attempt_folder(stage, position, attempt), data)
+            if len(rows) < _PAGE:
+                return
+            after = rows[-1].position
+
+
+def _judge(error: Exception, lease: Lease) -> tuple[Ending, str, str | None]:
+    """What an error means for the job, and what its owner is told."""
+    if isinstance(error, CollaretteError):
+        return Ending.REFUSED, str(error), error.field
+    log.error("task raised", exc_info=error, extra=lease.key)
+    if isinstance(error, OSError) and error.errno in _NO_ROOM:
+        return Ending.REFUSED, _FULL, None
+    if isinstance(error, database.UNAVAILABLE):
+        return Ending.LOST, "The database was out of reach.", None
+    return Ending.FAILED, f"It raised {type(error).__name__}; the server's log says more.", None
+
+
+def _patiently(
+    call: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Result:
+    """Call until the database answers, so that its restart costs no work."""
+    while True:
+        try:
+            return call(*args, **kwargs)
+        except database.UNAVAILABLE as error:
+            log.warning("waiting for the database: %s", database.reason(error))
+            time.sleep(1)

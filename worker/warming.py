@@ -1,0 +1,64 @@
+"""Loading the science while a worker is idle, so that its first job does not have to."""
+
+import contextlib
+import logging
+import threading
+import time
+
+from collarette.core.errors import NoIrisError
+from collarette.worker import kinds
+
+_REST_SECONDS = 0.2  # of idleness before warming goes on, as jobs often come in runs
+
+log = logging.getLogger(__name__)
+
+
+class _Needed(BaseException):
+    """A job has arrived. It is no `Exception`, so that nothing on the way catches it."""
+
+
+def warm_up(idle: threading.Event) -> None:
+    """Import the kinds and compile the common kernels, giving way to a job at the next kernel."""
+    from numba.core import event
+    from numba.core.compiler_lock import global_compiler_lock
+
+    warmer = threading.current_thread()
+
+    class GiveWay(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            ours = threading.current_thread() is warmer
+            if ours and not idle.is_set() and not global_compiler_lock.is_locked():
+                raise _Needed
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    event.register("numba:compiler_lock", GiveWay())
+    for step in (_exercise, lambda: _load(idle)):
+        while idle.wait():
+            with contextlib.suppress(_Needed):
+                step()
+                break
+            idle.wait()
+            time.sleep(_REST_SECONDS)
+    log.info("worker is warm")
+
+
+def _load(idle: threading.Event) -> None:
+    for name in kinds.NAMES:
+        idle.wait()
+        with contextlib.suppress(ImportError):
+            kinds.load(name)
+
+
+def _exercise() -> None:
+    from collarette.core import images, localization, matching
+    from collarette.core.synthesis.population import generate
+    from collarette.core.synthesis.spec import Spec
+
+    for sample in generate(Spec.model_validate({"identities": 1, "samples": 1, "seed": 0})):
+        localization.measure(sample.eye)
+        with contextlib.suppress(NoIrisError):
+            eye = localization.localize(images.decode(images.encode(sample.eye.image)))
+            code = matching.encode(localization.unwrap(eye))
+            matching.distance(code, code)
