@@ -1,0 +1,82 @@
+"""What validation keeps of each image."""
+
+import dataclasses
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from collarette.core import localization, matching
+from collarette.core.eye import CLEAR, Eye, Grey, Strip
+from collarette.core.synthesis.pca import basis
+from collarette.core.validation import cooccurrence, structure
+from collarette.core.validation.roster import Indices
+from collarette.core.validation.settings import Contrast
+
+QUALITY = tuple(field.name for field in dataclasses.fields(localization.Quality))
+ERRORS = ("pupil_centre", "pupil_radius", "iris_centre", "iris_radius", "iou")
+"""Against the truth: four errors as shares of the iris's radius, and the masks' overlap."""
+
+
+@dataclass(frozen=True, eq=False)
+class Measures:
+    """A row of values for each of some images, which are given by their numbers in the roster."""
+
+    images: Indices
+    values: NDArray[np.float32]
+
+    @classmethod
+    def of(cls, image: int, values: tuple[float, ...] | NDArray[np.float64]) -> Self:
+        """The row of one image."""
+        return cls(np.array([image]), np.array([values], np.float32))
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    """What the three matchers need of some images: a code, and a coarse strip of 16 x 128."""
+
+    images: Indices
+    codes: matching.Codes
+    coarse: Grey
+
+
+def record(image: int, strip: Strip, enhanced: bool) -> Records:
+    """The record of one image."""
+    pixels = _filled(strip) if enhanced else strip.pixels
+    coarse = np.rint(basis.downsample(pixels[None])).astype(np.uint8)
+    codes = matching.stack([matching.encode(strip)])
+    return Records(np.array([image]), codes, coarse.reshape(1, len(pixels) // basis.SHRINK, -1))
+
+
+def quality(image: int, eye: Eye) -> Measures:
+    """The values of QUALITY."""
+    measured = localization.measure(eye)
+    return Measures.of(image, tuple(getattr(measured, name) for name in QUALITY))
+
+
+def errors(image: int, found: Eye, truth: Eye) -> Measures:
+    """The values of ERRORS. The overlap is that of the iris between the lids."""
+    ours, true = found.geometry, truth.geometry
+    gaps = []
+    for a, b in ((ours.pupil, true.pupil), (ours.iris, true.iris)):
+        gaps += [math.hypot(a.x - b.x, a.y - b.y) / true.iris.r, abs(a.r - b.r) / true.iris.r]
+    both = np.count_nonzero(np.minimum(found.mask, truth.mask))
+    return Measures.of(image, (*gaps, both / max(np.count_nonzero(found.mask | truth.mask), 1)))
+
+
+def texture(image: int, strip: Strip, contrast: Contrast) -> Measures:
+    """The signs of `structure`, and then the co-occurrence features."""
+    small = cv2.resize(_filled(strip), cooccurrence.SHAPE[::-1], interpolation=cv2.INTER_AREA)
+    features = cooccurrence.features(np.asarray(small, np.uint8), contrast)
+    return Measures.of(image, np.append(structure.signs(strip), features))
+
+
+def _filled(strip: Strip) -> Grey:
+    """The strip after Hong's normalization, with what is not clear iris set to its row's mean."""
+    pixels, clear = localization.enhance(strip), strip.mask == CLEAR
+    sums = (pixels * clear).sum(axis=1, dtype=np.int32) + 128  # a covered row becomes mid-grey
+    means = (sums // (np.count_nonzero(clear, axis=1) + 1)).astype(np.uint8)
+    return np.where(clear, pixels, means[:, None])

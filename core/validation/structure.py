@@ -1,0 +1,82 @@
+"""Tells the texture of an iris from smoothed noise, with no reference to compare with.
+
+Co-occurrence features cannot: noise can be given any second-order statistics. But smoothed noise
+is Gaussian, the same at every radius, and of one scale, and an iris is none of those.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from collarette.core.eye import CLEAR, Floats, Strip
+
+SIGNS = {"heavy_tails": 1.0, "dark_crypts": 0.5, "pupillary_zone": 0.25, "many_scales": 0.3}
+"""Each sign's weight in the score, about in inverse proportion to its spread among images."""
+THRESHOLD = 0.15
+"""The score that lies between noise and irises. Higher catches more, and fails more poor sets."""
+LEAST_IMAGES = 5
+"""One image's score is too uncertain to judge by."""
+
+_EDGES = ("nearest", "wrap")
+_SCALES = (1, 2, 4, 8)  # sigmas, in cells of the strip
+_ROWS = slice(5, 57)  # clear of the ruff and the limbus, which noise in a drawn eye has too
+_UPPER_LID = slice(300, 468)  # columns where unmasked lashes would lend noise their structure
+_INNER, _OUTER = slice(0, 26), slice(36, None)
+_LEAST_CELLS = 800  # in each of the two zones
+_NORMAL_TAILS = 2.79  # a Gaussian's range from the 3rd to the 97th percentile, in quartile ranges
+_ONE_SCALE = 0.4  # the bend in the spectrum of noise that was smoothed once
+_MOST_SCALES = 0.2  # past this it is the camera's grain that straightens the spectrum
+
+
+def signs(strip: Strip) -> NDArray[np.float64]:
+    """The values of SIGNS, each near 0 for noise. NaN if too little of the iris is clear."""
+    clear = strip.mask == CLEAR
+    usable = np.zeros_like(clear)
+    usable[_ROWS] = ndimage.minimum_filter(clear, (5, 9), mode=_EDGES)[_ROWS]
+    usable[:, _UPPER_LID] = False
+    if min(usable[_INNER].sum(), usable[_OUTER].sum()) < _LEAST_CELLS:
+        return np.full(len(SIGNS), np.nan)
+    weight, grey = clear.astype(np.float32), strip.pixels.astype(np.float32)
+    profile = (grey * weight).sum(axis=1) / np.maximum(weight.sum(axis=1), 1)
+    contrast = (grey / np.maximum(profile, 1)[:, None] - 1) * weight
+    blurred = [
+        ndimage.gaussian_filter(contrast, sigma, mode=_EDGES)
+        / (ndimage.gaussian_filter(weight, sigma, mode=_EDGES) + 1e-6)
+        for sigma in _SCALES
+    ]
+    detail = (blurred[0] - blurred[-1]) / np.maximum(1 + blurred[-1], 0.1)
+    low, first, median, third, high = np.percentile(detail[usable], [3, 25, 50, 75, 97])
+    if first == third:
+        return np.zeros(len(SIGNS))
+    fine, middle, coarse = (_strength(band[usable]) for band in np.diff(blurred, axis=0))
+    return np.array(
+        [
+            np.log((high - low) / (third - first) / _NORMAL_TAILS),
+            (2 * median - high - low) / (high - low),
+            _strength(detail[_INNER][usable[_INNER]]) - _strength(detail[_OUTER][usable[_OUTER]]),
+            min(_ONE_SCALE - (2 * middle - fine - coarse), _MOST_SCALES),
+        ]
+    )
+
+
+def assess(values: NDArray[np.float32]) -> dict[str, Any]:
+    """The median signs of some images, their score, and whether that is an iris's."""
+    measured = values[np.isfinite(values).all(axis=1)].astype(np.float64)
+    result = {"images": len(measured), "threshold": THRESHOLD}
+    if len(measured) < LEAST_IMAGES:
+        reason = f"It needs {LEAST_IMAGES} images with a clear view of the iris."
+        return result | {"signs": {}, "score": None, "iris_like": None, "reason": reason}
+    medians = dict(zip(SIGNS, np.median(measured, axis=0).tolist(), strict=True))
+    score = sum(SIGNS[name] * median for name, median in medians.items())
+    return result | {
+        "signs": medians,
+        "score": score,
+        "iris_like": score > THRESHOLD,
+        "reason": None,
+    }
+
+
+def _strength(band: Floats) -> float:
+    return float(np.log(np.median(np.abs(band)) + 1e-6))

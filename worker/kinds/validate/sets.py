@@ -1,0 +1,119 @@
+"""The database or the reference, as the tasks of a job see it."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from collarette.core import arrays, localization
+from collarette.core.collection import Item, Upload, read_truth
+from collarette.core.errors import NoIrisError
+from collarette.core.eye import Eye, Grey
+from collarette.core.validation.roster import Roster
+from collarette.core.validation.settings import Validate
+from collarette.worker.collections import load_items, uploads_of
+from collarette.worker.storage import Folder
+from collarette.worker.task import Json, Output, Task
+
+Record = TypeVar("Record")
+
+DATABASE, REFERENCE = "database", "reference"
+
+
+class Shard(NamedTuple):
+    """A set's images from `start` up to `stop`, and for a tile the images that they meet."""
+
+    set: str
+    start: int
+    stop: int
+    other_start: int = 0
+    other_stop: int = 0
+
+    @classmethod
+    def of(cls, task: Task[Validate], stage: str) -> "Shard":
+        """The shard that a task is to do."""
+        return cls(*json.loads(task.plan().folder.read(stage))[str(task.items.start)])
+
+    @property
+    def images(self) -> range:
+        return range(self.start, self.stop)
+
+    @property
+    def others(self) -> range:
+        return range(self.other_start, self.other_stop)
+
+    def save(self, task: Task[Validate], **records: object) -> Json:
+        """Store the shard's records by name, and return the data that finds them again."""
+        for name, record in records.items():
+            task.folder.write(name, arrays.pack(record))
+        return {"set": self.set, "start": self.start, "stop": self.stop, "files": list(records)}
+
+
+@dataclass(frozen=True)
+class Set:
+    """One of the job's two sets. `name` is its field in the request."""
+
+    task: Task[Validate]
+    name: str
+
+    @cached_property
+    def _plan(self) -> Output:
+        return self.task.plan()
+
+    @property
+    def planned(self) -> Json:
+        """What the plan worked out for this set."""
+        return self._plan.data[self.name]
+
+    @property
+    def folder(self) -> Folder:
+        return self._plan.folder / self.name
+
+    @cached_property
+    def roster(self) -> Roster:
+        return arrays.unpack(Roster, self.folder.read("roster"))
+
+    @cached_property
+    def uploads(self) -> Sequence[Upload]:
+        return uploads_of(self.task.job.used[self.name])
+
+    @property
+    def by_truth(self) -> bool:
+        """Whether boundaries come from the ground truth."""
+        return self.name == DATABASE and self.task.job.request.ground_truth
+
+    def items(self, images: range) -> list[Item]:
+        """The items that some numbers of the roster stand for."""
+        return load_items(self.folder, "items", images)
+
+    def item(self, image: int) -> Item:
+        return self.items(range(image, image + 1))[0]
+
+    def eye(self, item: Item, pixels: Grey) -> Eye:
+        """The eye in an item's image. Raises NoIrisError with the reason if there is none."""
+        if not self.by_truth:
+            return localization.localize(pixels)
+        if truth := read_truth(self.uploads, item, pixels):
+            return truth
+        raise NoIrisError("the image has no ground truth")
+
+    def outputs(self, stage: str, images: range | None = None) -> list[Output]:
+        """What a stage made of this set, or of those of its shards that hold any of `images`."""
+        wanted = images or range(self.roster.images)
+        return [
+            output
+            for output in self.task.outputs(stage)
+            if output.data["set"] == self.name
+            and output.data["start"] < wanted.stop
+            and output.data["stop"] > wanted.start
+        ]
+
+    def load(
+        self, stage: str, name: str, cls: type[Record], images: range | None = None
+    ) -> Iterator[Record]:
+        """The records of one name in `outputs`. A shard that had nothing to store is passed over."""
+        for output in self.outputs(stage, images):
+            if name in output.data["files"]:
+                self.task.advance(0)
+                yield arrays.unpack(cls, output.folder.read(name))
