@@ -4,21 +4,24 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
 from collarette.core.synthesis import anatomy, periodic
-from collarette.core.synthesis.mrf import patches, seams
-from collarette.core.synthesis.mrf.bank import Bank
+from collarette.core.synthesis.mrf import disguise, patches, seams
+from collarette.core.synthesis.mrf.bank import EDGE_ROWS, Bank
 from collarette.core.synthesis.mrf.index import TRAIT_UNIT, Index, halve
 from collarette.core.synthesis.periodic import Field
 
 KIN = 16
-"""Eyes that give patches to one identity. Fewer keeps a sharper character, and takes more of each."""
+"""Eyes that give patches to one identity. Fewer keeps its character, and takes more of each."""
 MOST_GAIN = 1.3
 """The most by which a strip's contrast is raised or lowered towards the lead's."""
 FEW, MANY = 2, 12
 """Source eyes up to which all the large structure is drawn, and from which none is."""
-LARGE = 4.0
-"""Sigma, in pixels, of the blur that leaves the large structure."""
+LEAST_WARP = 0.4
+"""The strength of the warp with many eyes. It is 1 with few."""
+GRAIN, LARGE = 1.0, 4.0
+"""Sigmas, in pixels, of the blurs that part grain from relief, and relief from large structure."""
+CALMEST = 0.6
+"""The least share of the source's relief that is kept when the drawn eye is a smooth one."""
 
 
 def synthesize(bank: Bank, index: Index, photographed: bool, rng: np.random.Generator) -> Field:
@@ -26,19 +29,20 @@ def synthesize(bank: Bank, index: Index, photographed: bool, rng: np.random.Gene
     eyes = bank.eyes.max() + 1
     lead = int(rng.choice(np.flatnonzero(bank.eyes == rng.integers(eyes))))
     gaps = TRAIT_UNIT * (index.characters[lead] - index.characters)
-    log_gains = (
-        gaps.mean(axis=(1, 2)).clip(-np.log(MOST_GAIN), np.log(MOST_GAIN)).astype(np.float32)
-    )
+    log_gains = gaps.mean(axis=(1, 2)).clip(-np.log(MOST_GAIN), np.log(MOST_GAIN))
     kin = _nearest(((gaps - log_gains[:, None, None]) ** 2).mean(axis=(1, 2)), bank.eyes)
+    gains = np.exp(log_gains, dtype=np.float32)
+
     guided = float(np.interp(eyes, (FEW, MANY), (1, 0)))
-    guide = _guide(bank, lead, rng) if guided else np.zeros_like(bank.details[lead])
-    gains, upright = np.exp(log_gains), photographed * (1 - guided)
-    recipe = patches.Recipe(lead, kin, gains, halve(guide), guided, upright)
+    guide = _guide(rng, bank.details.shape[1:]) if guided else np.zeros_like(bank.details[lead])
+    recipe = patches.Recipe(lead, kin, gains, halve(guide), guided, photographed)
     detail = seams.join(bank.details, gains, patches.choose(index, bank.eyes, recipe, rng))
     if guided:
-        detail += guided * periodic.blur(guide - detail, LARGE, LARGE)
+        detail += guided * _towards(guide, detail)
+
     profile = (bank.profiles[lead] + bank.profiles[kin].mean(axis=0)) / 2
-    return profile[:, None] * (1 + detail)
+    values = disguise.warp(profile[:, None] * (1 + detail), max(guided, LEAST_WARP), rng)
+    return disguise.push_away(values, bank.details[lead], bank.clear[lead]) if guided else values
 
 
 def _nearest(unlikeness: Field, eyes: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -49,9 +53,23 @@ def _nearest(unlikeness: Field, eyes: NDArray[np.int64]) -> NDArray[np.int64]:
     return order[np.argsort(repeated, kind="stable")][:KIN]
 
 
-def _guide(bank: Bank, lead: int, rng: np.random.Generator) -> Field:
-    size = STRIP_COLUMNS, STRIP_ROWS
-    drawn = cv2.resize(anatomy.draw(rng).values, size, interpolation=cv2.INTER_AREA)
-    guide = drawn / drawn.mean(axis=1, keepdims=True) - 1
-    real = periodic.blur(bank.details[lead], LARGE, LARGE)[bank.clear[lead]]
-    return guide * (real.std() / periodic.blur(guide, LARGE, LARGE).std())
+def _guide(rng: np.random.Generator, shape: tuple[int, ...]) -> Field:
+    """The detail of a drawn eye, without its ruff or its finest fibres."""
+    drawn = cv2.resize(anatomy.draw(rng).values, shape[::-1], interpolation=cv2.INTER_AREA)
+    detail = drawn / drawn.mean(axis=1, keepdims=True) - 1
+    detail[:EDGE_ROWS] = 0
+    return periodic.blur(detail, GRAIN, GRAIN)
+
+
+def _towards(guide: Field, detail: Field) -> Field:
+    """The change that gives a detail the guide's large structure, and as much relief as it has.
+
+    One eye cannot show how eyes differ, so a rich guide lends its crypts and a smooth one calms
+    the source's. The grain stays the source's.
+    """
+    large, drawn_large = (periodic.blur(field, LARGE, LARGE) for field in (detail, guide))
+    relief, drawn_relief = periodic.blur(detail, GRAIN, GRAIN) - large, guide - drawn_large
+    ratio = float(relief[2 * EDGE_ROWS :].std() / drawn_relief[2 * EDGE_ROWS :].std())
+    lent = max(1 - ratio**2, 0) ** 0.5
+    kept = max(CALMEST, max(ratio, 1) ** -0.5)
+    return drawn_large - large + lent * drawn_relief + (kept - 1) * relief

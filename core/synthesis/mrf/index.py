@@ -13,7 +13,7 @@ from collarette.core.synthesis.mrf.bank import Bank
 from collarette.core.synthesis.periodic import Field
 
 ROWS, COLUMNS = STRIP_ROWS // 2, STRIP_COLUMNS // 2
-HIGH, WIDE = 14, 12
+HIGH, WIDE = 14, 16
 """A patch. Larger keeps more of a crypt whole, and copies a longer run of one eye."""
 TRAITS = 4
 """The log contrast of a patch's grain, and of the relief of its inner, middle and outer third."""
@@ -21,7 +21,7 @@ TRAIT_UNIT = 1 / 16
 """Traits are stored as bytes, in steps of this much of a natural logarithm."""
 COVERED_COST = 30.0
 """The cost of a patch for the share of it that is covered. A mismatch costs from 0 to 2."""
-NEAR_COVER_COST, NEAR = 1.5, 9.0
+NEAR_COVER_COST, NEAR = 10.0, 9.0
 """The cost for the covered share of its surroundings, and their sigma. Stray lashes lie there."""
 
 

@@ -13,12 +13,11 @@ Integers = NDArray[np.int64]
 
 TOPS = (0, 9, 18)
 """The top row of each ring of patches."""
-STEP = 8
-"""Columns from one patch to the next. The rest of its width overlaps."""
-PER_RING = COLUMNS // STEP
+PER_RING = 24
+"""Patches in a ring. What they have over its length is their overlap."""
 PATCHES = len(TOPS) * PER_RING
 
-TRIES = 24
+TRIES = 18
 """Rows of examples that are searched, at every angle, for each patch. More joins better."""
 ROW_SLACK = 2
 """Rows from its own radius at which a patch may be taken."""
@@ -30,7 +29,7 @@ TRAIT_COST = 0.5
 """The cost of a trait's squared log ratio to the one wanted. A mismatch costs from 0 to 2."""
 TURN_COST = 1.0
 """The cost of turning a patch by a right angle. A camera is sharper one way than the other."""
-REUSE_COST = 0.25
+REUSE_COST = 0.2
 """The cost of taking the same place in an eye again."""
 SAME_TURN, SECTOR = 8, 40
 """Two patches of one eye that land within SECTOR columns must move apart by over SAME_TURN."""
@@ -54,8 +53,8 @@ class Recipe:
     """Large structure to follow, at half resolution."""
     guided: float
     """How far to follow it, from 0 to 1."""
-    upright: float
-    """How far patches keep their direction in the image, from 0 to 1."""
+    photographed: bool
+    """Whether the patches came through a camera, and so should keep their direction."""
 
 
 def choose(index: Index, eyes: Integers, recipe: Recipe, rng: np.random.Generator) -> Integers:
@@ -63,7 +62,7 @@ def choose(index: Index, eyes: Integers, recipe: Recipe, rng: np.random.Generato
     plan = np.zeros((PATCHES, 6), np.int64)
     plan[:, TOP] = np.repeat(TOPS, PER_RING)
     starts = rng.integers(COLUMNS, size=(len(TOPS), 1))
-    plan[:, LEFT] = (starts + STEP * np.arange(PER_RING)).ravel() % COLUMNS
+    plan[:, LEFT] = (starts + np.arange(PER_RING) * COLUMNS // PER_RING).ravel() % COLUMNS
 
     strips = rng.choice(recipe.kin, (PATCHES, TRIES))
     rows = plan[:, TOP, None] + rng.integers(-ROW_SLACK, ROW_SLACK + 1, strips.shape)
@@ -75,7 +74,7 @@ def choose(index: Index, eyes: Integers, recipe: Recipe, rng: np.random.Generato
     traits = index.traits[recipe.lead, :, plan[:, TOP], samples].astype(np.float32)
     traits = (traits + index.characters[recipe.lead][:, plan[:, TOP]].T) / 2
     turns = np.sin(np.arange(2 * COLUMNS) * (2 * np.pi / COLUMNS)) ** 2
-    turns = (TURN_COST * recipe.upright * turns).astype(np.float32)
+    turns = (TURN_COST * recipe.photographed * (1 - recipe.guided / 2) * turns).astype(np.float32)
 
     canvas = np.stack([recipe.guide, np.full_like(recipe.guide, GUIDE_WEIGHT * recipe.guided)])
     bank = index.halves, index.risks, index.traits, eyes, recipe.gains

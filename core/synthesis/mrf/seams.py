@@ -1,19 +1,20 @@
 """Joining patches without blurring them: cut where they agree, then level what step is left."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import fft
 
 from collarette.core.compiled import kernel
 from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
-from collarette.core.synthesis.mrf.index import HIGH, WIDE
+from collarette.core.synthesis.mrf.index import COLUMNS, HIGH, WIDE
 from collarette.core.synthesis.mrf.patches import (
     COLUMN,
     LEFT,
     MIRRORED,
     PER_RING,
     ROW,
-    STEP,
     STRIP,
     TOP,
     TOPS,
@@ -23,7 +24,7 @@ REACH = 4.0
 """Pixels over which a step at a cut is spread. More hides it better and shifts more of a patch."""
 
 HEIGHT, WIDTH = 2 * HIGH, 2 * WIDE
-_ACROSS, _DOWN = WIDTH - 2 * STEP, HEIGHT - 2 * TOPS[1]
+_ACROSS, _DOWN = WIDTH - 2 * math.ceil(COLUMNS / PER_RING), HEIGHT - 2 * TOPS[1]
 
 
 def _damping():
