@@ -2,9 +2,9 @@
 
 import difflib
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 
 class Settings(BaseModel):
@@ -13,6 +13,39 @@ class Settings(BaseModel):
     model_config = ConfigDict(
         frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True
     )
+
+    @classmethod
+    def filled_in(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """The given fields, with any default that depends on another field."""
+        return given
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_meant(cls, given: Any) -> Any:
+        """Names and choices may have any letter case, and null means left out."""
+        if not isinstance(given, dict):
+            return given
+        names = {name.lower(): name for name in cls.model_fields}
+        meant: dict[str, Any] = {}
+        for written, value in given.items():
+            name = names.get(str(written).strip().lower(), written)
+            if name in meant:
+                raise ValueError(f"{name} is given twice")
+            if name in cls.model_fields:
+                if value is None:
+                    continue
+                value = _as_typed(name, cls.model_fields[name].annotation, value)
+            meant[name] = value
+        return cls.filled_in(meant)
+
+
+def _as_typed(name: str, annotation: Any, value: Any) -> Any:
+    options = (annotation, *get_args(annotation))
+    if isinstance(value, bool) and (int in options or float in options):
+        raise ValueError(f"{name} must be a number, not true or false")
+    if isinstance(value, str) and Literal in map(get_origin, options):
+        return value.strip().lower()
+    return value
 
 
 def explain(model: type[BaseModel], fault: Mapping[str, Any]) -> str:

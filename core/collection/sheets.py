@@ -1,5 +1,6 @@
 """The identities that a user lists in a `labels.csv`."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -29,7 +30,7 @@ def sheet_labels(data: bytes, sheet: str, paths: Iterable[str]) -> dict[str, Lab
                 sheet,
             )
         if fitting and row["identity"]:
-            label = Label(" ".join(row["identity"].split()), rule=NAME)
+            label = Label(_as_it_looks(row["identity"]), rule=NAME)
             if (earlier := labels.setdefault(fitting[0], label)) != label:
                 raise InputError(
                     f"{sheet}, line {line}: {row['image']} is labelled both "
@@ -40,6 +41,12 @@ def sheet_labels(data: bytes, sheet: str, paths: Iterable[str]) -> dict[str, Lab
         raise InputError(f"{sheet} labels none of the uploaded images", sheet)
     _refuse_near_twins({label.identity for label in labels.values()}, sheet)
     return labels
+
+
+def _as_it_looks(text: str) -> str:
+    """Identities that look alike in a spreadsheet are one: spacing and unseen characters go."""
+    spaced = " ".join(unicodedata.normalize("NFC", text).split())
+    return "".join(letter for letter in spaced if unicodedata.category(letter) not in ("Cc", "Cf"))
 
 
 def _refuse_near_twins(identities: set[str], sheet: str) -> None:

@@ -57,17 +57,8 @@ class Spec(Settings):
     pca: Pca = Pca()
     """Parameters of the `pca` method."""
 
-    @model_validator(mode="before")
     @classmethod
-    def _fill_in(cls, given: Any) -> Any:
-        """Null means left out, and the method follows from the source."""
-        if not isinstance(given, dict):
-            return given
-        unset = {name for name in cls.model_fields if given.get(name) is None}
-        given = {name: value for name, value in given.items() if name not in unset}
-        for name in ("identities", "samples", "first_identity", "seed"):
-            if isinstance(given.get(name), bool):
-                raise ValueError(f"{name} must be a number, not true or false")
+    def filled_in(cls, given: dict[str, Any]) -> dict[str, Any]:
         return {"method": "mrf" if "source" in given else "anatomy"} | given
 
     @model_validator(mode="after")

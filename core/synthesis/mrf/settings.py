@@ -74,16 +74,8 @@ class Mrf(Settings):
     tree_depth: int | None = Field(None, ge=1, le=10)
     """Levels of the tree that `tree` searches (default 3)."""
 
-    @model_validator(mode="before")
     @classmethod
-    def _fill_in_published(cls, given: Any) -> Any:
-        if not isinstance(given, dict):
-            return given
-        given = {
-            name: value
-            for name, value in given.items()
-            if value is not None or name not in PUBLISHED
-        }
+    def filled_in(cls, given: dict[str, Any]) -> dict[str, Any]:
         published = [name for name in PUBLISHED if name in given]
         search = given.get("search", "tree" if published else "coherent")
         if search != "coherent":
