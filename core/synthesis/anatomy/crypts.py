@@ -29,44 +29,44 @@ def crypts(
 ) -> Field:
     """The stroma with the crypts cut over it: a bright lip, a shadow within it, a fibrous floor."""
     groups = [_lacunae(rng, traits, line), _arcades(rng, traits, line), _pits(rng, traits, line)]
-    lip = rng.uniform(0.3, 0.6) + 0.3 * traits.crypts
+    lip = rng.uniform(0.15, 0.45) + 0.4 * traits.crypts
     section = {
-        -2.7: 0,
-        -1.7: 0.35 * lip,
-        -0.9: lip,
-        -0.5: lip,
-        0.5: -1,
-        1.2: -1.2,
-        2.5: -0.75,
-        6: -0.55,
+        -2.9: 0,
+        -1.9: 0.2 * lip,
+        -1: lip,
+        -0.4: lip,
+        0.4: -1,
+        1.1: -1.2,
+        2.5: -0.65,
+        6: -0.5,
     }
-    light, inside = carve(groups, roughness, rng.uniform(1.5, 2.2), section)
-    light[1:-1] += 0.2 * (light[2:] - light[:-2])  # the outer wall faces away from the lamp
-    light *= 1 + 0.3 * noise(rng, 8, 64)  # no edge is equally sharp all the way round
-    strands = 0.5 * np.minimum(light, 0) * fibres
+    light, inside = carve(groups, roughness, rng.uniform(1.7, 2.5), section)
+    light[1:-1] += 0.25 * (light[2:] - light[:-2])  # the outer wall faces away from the lamp
+    light *= 1 + 0.22 * noise(rng, 8, 64)  # no edge is equally sharp all the way round
+    strands = 0.6 * np.minimum(light, 0) * fibres
     return stroma * (1 - 0.85 * bump(inside, -0.5, 1.0)) + light - strands
 
 
 def ledge(rng: np.random.Generator, traits: Traits, beyond: Field) -> Field:
     """The collarette's own edge: a thin bright cord with a shadow inside it, plain only in places."""
     strength = np.maximum(rng.uniform(0, 0.6) + 0.6 * noise(rng, 1, 24), 0)
-    return (0.04 + 0.06 * traits.relief) * strength * beyond * bump(beyond, 0, 1.3)
+    return (0.05 + 0.07 * traits.relief) * strength * beyond * bump(beyond, 0, 1.3)
 
 
 def _arcades(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
     """Shallow bays along the inside of the collarette, which give it its scalloped edge."""
-    count = rng.integers(50, 130)
+    count = rng.integers(30, 110)
     across = rng.uniform(0, STRIP_COLUMNS, count)
-    size = rng.lognormal(0, 0.35, count) * (0.8 + 0.6 * traits.crypts)
-    length = 3.8 * size * rng.lognormal(0, 0.25, count)
+    size = rng.lognormal(0, 0.35, count) * (0.45 + traits.pupillary_width / 30)
+    length = 4.2 * size * rng.lognormal(0, 0.25, count)
     return Hollows(
         across,
         down=along(line, across) - 0.7 * length + rng.normal(0, 1.2, count),
-        width=3.3 * size,
+        width=3.8 * size,
         length=length,
-        lean=rng.normal(0, 0.4, count),
+        lean=rng.normal(0, 0.5, count),
         taper=rng.uniform(-0.4, 0.9, count),
-        shade=(0.04 + 0.05 * traits.relief + 0.04 * traits.crypts) * rng.gamma(8, 1 / 8, count),
+        shade=(0.05 + 0.08 * traits.relief + 0.03 * traits.crypts) * rng.gamma(14, 1 / 14, count),
     )
 
 
@@ -80,16 +80,16 @@ def _lacunae(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
         across,
         down=along(line, across) + rng.normal(2, 3 + 4 * traits.crypts, count),
         width=size,
-        length=size * rng.lognormal(0.25, 0.25, count),
+        length=size * rng.lognormal(0.05, 0.25, count),
         lean=rng.normal(0, 0.35, count),
         taper=rng.uniform(-0.8, 0.8, count),
-        shade=(0.09 + 0.07 * traits.relief) * rng.gamma(16, 1 / 16, count),
+        shade=(0.11 + 0.07 * traits.relief) * rng.gamma(16, 1 / 16, count),
     )
 
 
 def _pits(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
     """Small dark holes, most of them near the collarette."""
-    count = rng.poisson(8 + 50 * traits.crypts)
+    count = rng.poisson(5 + 35 * traits.crypts)
     across = rng.uniform(0, STRIP_COLUMNS, count)
     size = rng.lognormal(0.3, 0.3, count)
     return Hollows(
@@ -97,7 +97,7 @@ def _pits(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
         down=along(line, across) - 4 + rng.exponential(6, count),
         width=size,
         length=size * rng.lognormal(0.3, 0.25, count),
-        lean=rng.normal(0, 0.4, count),
+        lean=rng.normal(0, 0.5, count),
         taper=rng.uniform(-0.8, 0.8, count),
         shade=0.09 * rng.gamma(8, 1 / 8, count),
     )

@@ -20,14 +20,16 @@ def draw(rng: np.random.Generator) -> Texture:
     traits = Traits.draw(rng)
     collarette = crypts.collarette(rng, traits)
     beyond = DOWN - collarette
-    roughness = 0.33 * noise(rng, 24, 192)
+    roughness = 0.22 * noise(rng, 24, 192)
     fibres = stroma.fibres(rng, traits)
     bare = ramp(beyond, 2, -3)
 
-    light = fibres * ((0.012 + 0.03 * traits.relief) * bare + 0.003 + 0.018 * traits.translucency)
+    light = fibres * ((0.012 + 0.03 * traits.relief) * bare + 0.005 + 0.025 * traits.translucency)
     light += stroma.gaps(rng, traits, collarette, roughness)
     light += crypts.ledge(rng, traits, beyond)
     light = crypts.crypts(rng, traits, collarette, roughness, light, fibres)
+    cords = stroma.trabeculae(rng, traits, collarette) * ramp(DOWN, 2, 10)
+    light += cords * (np.maximum((0.03 + 0.06 * traits.relief) * bare - light, 0))
     light += surface.mottling(rng) + surface.furrows(rng, traits)
     light += surface.freckles(rng, traits, roughness) + surface.profile(rng, beyond)
     values = np.exp(_sway(rng, light)) * (1 - stroma.ruff(rng))
@@ -47,7 +49,7 @@ def examples(seed: int, count: int) -> Examples:
 
 def _sway(rng: np.random.Generator, light: Field) -> Field:
     """Bend the tissue, so that fibres wave and lean, and furrows are not perfect circles."""
-    across = SCALE * (1.6 * noise(rng, 5, 24) + 0.7 * noise(rng, 14, 64))
+    across = SCALE * (3.5 * noise(rng, 4, 12) + 0.8 * noise(rng, 10, 48))
     across += np.arange(COLUMNS, dtype=np.float32)
     down = np.clip(SCALE * DOWN * (1 + 0.02 * noise(rng, 1, 24)) - 0.5, 0, ROWS - 1)
     bent = cv2.remap(light, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)

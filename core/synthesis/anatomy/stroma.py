@@ -1,9 +1,20 @@
 """The stroma: bundles of radial fibres, bare inside the collarette and seen through crypts."""
 
+import cv2
 import numpy as np
 
 from collarette.core.eye import STRIP_COLUMNS
-from collarette.core.synthesis.anatomy.canvas import DOWN, along, bump, noise, ramp, slant
+from collarette.core.synthesis.anatomy.canvas import (
+    COLUMNS,
+    DOWN,
+    ROWS,
+    SCALE,
+    along,
+    bump,
+    noise,
+    ramp,
+    slant,
+)
 from collarette.core.synthesis.anatomy.hollows import Hollows, carve
 from collarette.core.synthesis.anatomy.traits import Traits
 from collarette.core.synthesis.periodic import Field
@@ -11,7 +22,7 @@ from collarette.core.synthesis.periodic import Field
 
 def fibres(rng: np.random.Generator, traits: Traits) -> Field:
     """Rounded strands that branch and cross, thin over thick, with about unit contrast."""
-    lean = rng.uniform(0.1, 0.4) * rng.choice([-1, 1])
+    lean = rng.uniform(0.2, 0.6) * rng.choice([-1, 1])
     thick = slant(bump(noise(rng, 6, 64), 0, 0.4), lean)
     thin = slant(bump(noise(rng, 7, 96), 0, 0.4), -lean)
     weave = np.maximum((0.7 + 0.4 * traits.coarseness) * thick, thin)
@@ -21,19 +32,19 @@ def fibres(rng: np.random.Generator, traits: Traits) -> Field:
 def gaps(rng: np.random.Generator, traits: Traits, collarette: Field, roughness: Field) -> Field:
     """The light and shade of the slits between the bundles of the pupillary zone."""
     size = 0.85 + 0.5 * traits.coarseness
-    contrast = 0.06 + 0.15 * traits.relief
+    contrast = 0.07 + 0.15 * traits.relief
     count = round(traits.pupillary_width * rng.uniform(10, 16) / size**2)
     across = rng.uniform(0, STRIP_COLUMNS, count)
     share = rng.random(count)
-    length = size * rng.lognormal(1.5, 0.35, count)
+    length = size * rng.lognormal(1.6, 0.3, count)
     slits = Hollows(
         across,
         down=4 + share * np.maximum(along(collarette, across) - 0.7 * length - 4, 1),
-        width=size * rng.lognormal(0.72, 0.28, count) * (1.2 - 0.4 * share),
+        width=size * rng.lognormal(0.78, 0.25, count) * (1.2 - 0.4 * share),
         length=length,
-        lean=rng.normal(0, 0.15 + 0.3 * share),
+        lean=rng.normal(0, 0.15 + 0.4 * share),
         taper=rng.uniform(-0.8, 0.8, count),
-        shade=contrast * rng.gamma(7, 1 / 7, count),
+        shade=contrast * rng.gamma(10, 1 / 10, count),
     )
     pitch = size * rng.uniform(7.5, 10)
     count = round(STRIP_COLUMNS / pitch)
@@ -46,10 +57,35 @@ def gaps(rng: np.random.Generator, traits: Traits, collarette: Field, roughness:
         length=(2 + 0.2 * traits.pupillary_width) * rng.lognormal(0, 0.3, count),
         lean=rng.normal(0, 0.2, count),
         taper=rng.uniform(-0.9, 0, count),
-        shade=contrast * rng.gamma(7, 1 / 7, count),
+        shade=contrast * rng.gamma(10, 1 / 10, count),
     )
-    section = {-2.6: 0, -1.0: 0.55, -0.5: 0.4, 0.7: -0.8, 1.6: -1.1}
-    return carve([folds, slits], roughness, 1.3 * size, section)[0]
+    section = {-2.4: 0, -0.9: 0.5, -0.4: 0.4, 0.5: -0.8, 1.4: -0.9}
+    return carve([folds, slits], roughness, 1.6 * size, section)[0]
+
+
+def trabeculae(rng: np.random.Generator, traits: Traits, collarette: Field) -> Field:
+    """How much of each cell lies under the cords that branch inwards from the collarette.
+
+    They leave it at a slant, cross one another and any crypts, and turn to run at the pupil.
+    """
+    count = rng.integers(70, 150)
+    across = rng.uniform(0, STRIP_COLUMNS, (count, 1))
+    start = along(collarette, across) + rng.uniform(0, 3 + 12 * traits.crypts**2, (count, 1))
+    run = start * rng.uniform(0.45, 1, (count, 1))
+    lean = rng.choice([-1, 1], (count, 1)) * rng.uniform(0.3, 1.4, (count, 1))
+    share = np.linspace(0, 1, 6)
+    paths = SCALE * np.dstack(
+        [across + lean * run * share * (1 - 0.45 * share), start - run * share]
+    )
+    margin = COLUMNS // 8  # cords that cross three o'clock run into it, and are folded back
+    sheet = np.zeros((ROWS, COLUMNS + 2 * margin), np.uint8)
+    points = np.rint(16 * (paths + np.array([margin, 0]))).astype(np.int32)
+    for third, (cover, thickness) in enumerate([(170, 1), (255, 1), (255, 2)]):
+        cv2.polylines(sheet, list(points[third::3]), False, (cover,), thickness, cv2.LINE_AA, 4)
+    cords = sheet[:, margin:-margin]
+    np.maximum(cords[:, :margin], sheet[:, -margin:], out=cords[:, :margin])
+    np.maximum(cords[:, -margin:], sheet[:, :margin], out=cords[:, -margin:])
+    return cords * np.float32(1 / 255)
 
 
 def ruff(rng: np.random.Generator) -> Field:
