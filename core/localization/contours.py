@@ -1,79 +1,110 @@
-"""From a circle to the smooth contour that follows an edge."""
-
-from dataclasses import dataclass
+"""From a circle to the smooth contour that follows its edge."""
 
 import cv2
 import numpy as np
 
 from collarette.core.compiled import kernel
-from collarette.core.eye import Contour, Floats
-from collarette.core.localization.pyramid import Plane, Pyramid, without_glints
+from collarette.core.eye import Contour, Floats, Grey
+from collarette.core.localization.pyramid import Plane, Points, Pyramid, inside
 
 RAYS = 64
 ANGLES = (np.arange(RAYS) + 0.5) * (2 * np.pi / RAYS)
 DIRECTIONS = np.exp(1j * ANGLES)
 
-_STEPS = 41
+_MIDDLE = 20  # a ray has this many samples on each side of the circle
 _TURNS = np.exp(1j * np.outer(ANGLES, np.arange(1, 5)))
-_BASIS = np.column_stack([np.ones(RAYS), _TURNS.view(float)])
+_BASIS = np.vstack([np.ones(RAYS), _TURNS.view(float).T])
+
+# Stiffness holds back the radius, the centre's x and y, and then each harmonic's two parts. It is
+# in rays' worth of evidence: more bridges a lid better, less follows an odd shape better.
+_PUPIL_STIFFNESS = np.array([0.001, 0.01, 0.01, 1, 1, 4, 4, 8, 8])
+_LIMBUS_STIFFNESS = np.array([0.001, 0.1, 1.0, 6, 6])
+_PUPIL_REACH, _LIMBUS_REACH = 0.4, 0.2  # share of the radius searched on each side
+_GLINT = np.ones((1, 13), np.uint8)
+_GLARE = 1.6  # times the iris's grey; a ray that is brighter crosses a reflection
 
 
-@dataclass(frozen=True)
-class Edge:
-    """How to follow one kind of boundary.
-
-    `reach` is the share of the radius searched on each side. `blur` and `glint`, the widest
-    bright spot ignored, are in steps of a twentieth of that. `stiffness` holds back the centre
-    and each harmonic, in rays' worth of evidence.
-    """
-
-    reach: float
-    blur: float
-    glint: int
-    stiffness: tuple[float, ...]
+def outline(contour: Contour) -> Points:
+    """The points at which the rays cross a contour."""
+    waves = _TURNS[:, 1 : 1 + len(contour.harmonics)].conj() @ np.array(contour.harmonics, complex)
+    return complex(contour.x, contour.y) + (contour.r + waves.real) * DIRECTIONS
 
 
-PUPIL = Edge(0.4, 1.2, 9, (0.01, 0.5, 2, 4))
-LIMBUS = Edge(0.2, 2.0, 1, (0.1, 6))
+def follow_pupil(pyramid: Pyramid, circle: Contour) -> Contour:
+    """The pupil's boundary near a circle."""
+    step = circle.r * _PUPIL_REACH / _MIDDLE
+    rays = cv2.morphologyEx(_rays(pyramid, circle, step), cv2.MORPH_OPEN, _GLINT)
+    iris = float(np.sort(rays[:, -6])[RAYS // 2])
+    trust = np.where(rays[:, _MIDDLE - 5 : _MIDDLE + 6].max(axis=1) > _GLARE * iris + 10, 0.05, 1)
+    rises = _rises(np.minimum(rays, iris, dtype=np.float32), 1.3)
+    return _fit(circle, step, rises, trust, _PUPIL_STIFFNESS, np.zeros(len(_PUPIL_STIFFNESS)))
 
 
-def follow(pyramid: Pyramid, circle: Contour, edge: Edge, trust: Floats) -> Contour:
-    """The contour along the edge near a circle. `trust` weighs each ray, from 0 to 1."""
-    middle = _STEPS // 2
-    step = circle.r * edge.reach / middle
-    radii = circle.r + step * np.arange(-middle, middle + 1)
-    rays = pyramid.sample(complex(circle.x, circle.y) + DIRECTIONS[:, None] * radii, 1.5 * step)
-    rays = cv2.morphologyEx(rays, cv2.MORPH_OPEN, np.ones((1, edge.glint), np.uint8))
-    smooth = cv2.GaussianBlur(pyramid.log(rays), (0, 3), edge.blur, sigmaY=0.6)
-    rises = cv2.Sobel(smooth, -1, 1, 0, ksize=1)
+def follow_limbus(pyramid: Pyramid, circle: Contour, pupil: Contour, trust: Floats) -> Contour:
+    """The limbus near a circle. `trust` weighs each ray; what they leave open follows the pupil."""
+    step = circle.r * _LIMBUS_REACH / _MIDDLE
+    rises = _rises(pyramid.log(cv2.medianBlur(_rays(pyramid, circle, step), 3)), 2.2)
+    rest = np.array([0, pupil.x - circle.x, pupil.y - circle.y, 0, 0]) / step
+    trust = trust * inside(outline(circle), pyramid.levels[0].shape)
+    return _fit(circle, step, rises, trust, _LIMBUS_STIFFNESS, rest)
 
-    stiffness = np.diag(np.repeat((0.001, *edge.stiffness), 2)[1:])
-    basis = _BASIS[:, : len(stiffness)]
-    fit = np.zeros(len(stiffness))
-    places, strengths = np.empty(RAYS), np.empty(RAYS)
-    for tolerance in (9.0, 5.0, 3.0, 2.0):
-        expected = middle + basis @ fit
-        _nearest_peaks(rises, expected, 1.5 * tolerance, places, strengths)
-        typical = strengths @ trust / trust.sum() + 1e-9
-        weights = trust * np.minimum(strengths / typical, 1) ** 2
-        weights /= 1 + ((places - expected) / tolerance) ** 4
-        weighted = basis.T * weights
-        fit = np.linalg.solve(weighted @ basis + stiffness, weighted @ (places - middle))
-    centre, *harmonics = (step * fit[1:]).view(complex).tolist()
-    radius = float(np.clip(circle.r + step * fit[0], radii[0], radii[-1]))
+
+def _rays(pyramid: Pyramid, circle: Contour, step: float) -> Grey:
+    radii = circle.r + step * np.arange(-_MIDDLE, _MIDDLE + 1)
+    return pyramid.sample(complex(circle.x, circle.y) + DIRECTIONS[:, None] * radii, 1.5 * step)
+
+
+def _rises(rays: Plane, blur: float) -> Plane:
+    smooth = cv2.GaussianBlur(rays, (0, 3), blur, sigmaY=0.6)
+    return np.asarray(cv2.Sobel(smooth, -1, 1, 0, ksize=1), np.float32)
+
+
+def _fit(
+    circle: Contour, step: float, rises: Plane, trust: Floats, stiffness: Floats, rest: Floats
+) -> Contour:
+    terms = np.zeros(len(stiffness))
+    _settle(rises, trust, _BASIS, stiffness, rest, terms, np.zeros((3, RAYS)))
+    centre, *harmonics = (step * terms[1:]).view(complex).tolist()
+    radius = float(circle.r + step * terms[0])
     return Contour(circle.x + centre.real, circle.y + centre.imag, radius, tuple(harmonics))
 
 
 @kernel
-def _nearest_peaks(
-    rises: Plane, expected: Floats, spread: float, places: Floats, strengths: Floats
+def _settle(
+    rises: Plane,
+    trust: Floats,
+    basis: Floats,
+    stiffness: Floats,
+    rest: Floats,
+    terms: Floats,
+    scratch: Floats,
 ) -> None:
-    for ray in range(len(rises)):
-        best, places[ray], strengths[ray] = 0.0, expected[ray], 0.0
-        for i in range(1, rises.shape[1] - 1):
-            before, rise, after = rises[ray, i - 1], rises[ray, i], rises[ray, i + 1]
-            if rise > before and rise >= after:
-                place = i + 0.5 * (after - before) / (2 * rise - before - after)
-                merit = rise / (1 + ((place - expected[ray]) / spread) ** 2) ** 2
-                if merit > best:
-                    best, places[ray], strengths[ray] = merit, place, rise
+    """Fit Fourier terms to each ray's nearest edge, ever less tolerant of rays that disagree."""
+    curve, misses, weights = scratch[0], scratch[1], scratch[2]
+    for tolerance in (8.0, 5.0, 3.5, 2.5, 2.0):
+        typical = total = 1e-9
+        for ray in range(RAYS):
+            best = misses[ray] = weights[ray] = 0.0
+            for i in range(1, 2 * _MIDDLE):
+                before, rise, after = rises[ray, i - 1], rises[ray, i], rises[ray, i + 1]
+                if rise > before and rise >= after:
+                    peak = i - _MIDDLE + 0.5 * (after - before) / (2 * rise - before - after)
+                    miss = peak - curve[ray]
+                    doubt = 1 + miss * miss / (2 * tolerance * tolerance)
+                    if rise > best * doubt * doubt:
+                        best, misses[ray], weights[ray] = rise / (doubt * doubt), miss, rise
+            typical += trust[ray] * weights[ray]
+            total += trust[ray]
+        for ray in range(RAYS):
+            strength, miss = min(weights[ray] * total / typical, 1.0), misses[ray] / tolerance
+            weights[ray] = trust[ray] * strength * strength / (1 + miss * miss * miss * miss)
+        for _ in range(12):  # weighted least squares, one term at a time
+            for term in range(len(terms) if tolerance < 4 else 3):  # a circle first
+                pull, inertia = stiffness[term] * (rest[term] - terms[term]), stiffness[term]
+                for ray in range(RAYS):
+                    pull += weights[ray] * basis[term, ray] * misses[ray]
+                    inertia += weights[ray] * basis[term, ray] * basis[term, ray]
+                terms[term] += pull / inertia
+                for ray in range(RAYS):
+                    curve[ray] += basis[term, ray] * pull / inertia
+                    misses[ray] -= basis[term, ray] * pull / inertia

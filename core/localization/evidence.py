@@ -1,27 +1,154 @@
-"""How much two circles look like an eye."""
+"""How much two boundaries look like an eye.
 
+Each sign of an eye is scored from 0 to 1, and the confidence is their product, so that one sign
+wholly missing is enough for a refusal. Every sign is a ratio, free of scale and exposure.
+"""
+
+from dataclasses import dataclass
+
+import cv2
 import numpy as np
 
-from collarette.core.eye import Contour
-from collarette.core.localization.contours import ANGLES, DIRECTIONS
-from collarette.core.localization.pyramid import Pyramid
+from collarette.core.eye import Contour, Floats, Grey
+from collarette.core.localization.contours import ANGLES, RAYS, outline
+from collarette.core.localization.pyramid import Pyramid, inside, remap
 
-SIDES = (np.sin(ANGLES) > -0.5) & (np.sin(ANGLES) < 0.75)
+_BELOW_LID = np.sin(ANGLES) > -0.4
+SIDES = _BELOW_LID & (np.sin(ANGLES) < 0.72)
+"""The rays on which lids seldom cover the limbus."""
+_ARCS = np.array([np.flatnonzero(SIDES & (side * np.cos(ANGLES) > 0)) for side in (1, -1)])
+_LEVEL = _ARCS[np.abs(np.sin(ANGLES[_ARCS]) - 0.1) < 0.3].reshape(2, -1)
+_UNDER = np.sin(ANGLES) > 0.9
+_SHARES = np.where(np.sin(ANGLES) > -0.6, 1, 0.4)
+_SHARES /= _SHARES.sum()
+
+# Each sign: the value that scores 0, the value that scores 1, and what to say when it is weakest.
+# A range that is wider lets poorer eyes through, and more that is not an eye.
+_SIGNS = {
+    "contrast": (0.05, 0.3, "nothing is as much darker than its surroundings as a pupil is"),
+    "closure": (0.4, 0.8, "no dark patch has an edge all round it, as a pupil has"),
+    "sharpness": (0.25, 0.6, "no dark patch has as crisp an edge as a pupil"),
+    "regularity": (1.4, 0.45, "no dark patch has as even an edge as a pupil"),
+    "flatness": (0.35, 0.1, "no dark patch is as evenly dark as a pupil"),
+    "evenness": (0.42, 0.17, "no dark patch has an even ring round it, as an iris is"),
+    "limbus": (0.05, 0.65, "no dark patch has a limbus round it"),
+    "crest": (-0.4, 0.3, "no dark patch has a limbus round it"),
+    "fill": (0.8, 0.35, "no dark patch is as evenly dark as a pupil"),
+    "offset": (0.25, 0.12, "no dark patch lies in the middle of a ring, as a pupil does"),
+    "dilation": (0.1, 0.19, "no dark patch fills as much of its ring as a pupil does"),
+    "width": (0.03, 0.17, "no dark patch has as wide a ring round it as an iris"),
+    "radius": (24, 40, "whatever looks like an iris is too small; its radius must be 40 pixels"),
+    "framing": (0.1, 0.7, "whatever looks like an iris lies mostly outside the frame"),
+    "whiteness": (0.03, 0.2, "no dark disc has the white of an eye beside it"),
+    "brightness": (0.25, 0.5, "no dark disc has the white of an eye beside it"),
+    "skin": (0.45, 0.3, "no dark disc has a lid below it"),
+    "smoothness": (0.8, 0.4, "no dark disc has a lid below it"),
+    "darkness": (0.85, 0.55, "no disc is as much darker than the skin below it as an iris"),
+    "rim": (0.2, 0.6, "no dark disc has as crisp an edge as an iris"),
+}
 
 
-def confidence(pyramid: Pyramid, pupil: Contour, iris: Contour) -> float:
-    """From 0 for nothing to 1 for a plain eye."""
-    if abs(complex(pupil.x - iris.x, pupil.y - iris.y)) + pupil.r > 0.85 * iris.r:
-        return 0.0
-    inner = complex(pupil.x, pupil.y) + DIRECTIONS[:, None] * pupil.r * np.array(
-        [0.3, 0.55, 0.85, 1]
+@dataclass(frozen=True)
+class Reading:
+    """A guess at the two boundaries, its confidence, and the weakest part of the case for it."""
+
+    pupil: Contour
+    iris: Contour
+    confidence: float
+    doubt: str
+    signs: dict = None
+
+
+def by_pupil(pyramid: Pyramid, pupil: Contour, iris: Contour) -> Reading:
+    """Weigh an eye whose pupil shows: a flat dark disc, in an even ring, in a brighter field."""
+    gap = max(0.12, 2 / pupil.r)
+    inner = _rings(pupil, np.array([0.3, 0.5, 0.7, 1 - gap, 1 + gap]))
+    outer = _rings(iris, np.array([0.79, 0.93, 1.07, 1.21]))
+    between = inner[:, -1:] + (outer[:, 1:2] - inner[:, -1:]) * np.array([0.2, 0.4, 0.6, 0.8])
+    greys = pyramid.sample(np.hstack([inner, between, outer]), iris.r / 60).astype(np.float32)
+
+    darks = np.sort(greys[:, :3], axis=0)[RAYS // 4]  # a low quantile sees past reflections
+    (body,) = _quantiles(greys[SIDES, 5:9], 0.5)
+    depth = max(body - darks.min(), 1)
+    capped = np.minimum(greys[:, 3:5], body + 0.3 * depth)
+    steps = (capped[:, 1] - capped[:, 0]) / depth
+    low, typical, high = _quantiles(steps[_BELOW_LID], 0.2, 0.5, 0.8)
+    dim, bright = _quantiles(greys[_BELOW_LID, 4:7], 0.15, 0.85)
+
+    arcs = greys[_ARCS]
+    seen = inside(outer[_ARCS, 2], pyramid.levels[0].shape)
+    (sclera,) = _quantiles(arcs[..., 11:], 0.4)
+    rises = np.diff(arcs[..., 9:])
+    grain = np.abs(np.diff(arcs[..., 6:9])).mean() + 0.02 * depth + 0.5
+    before, across, after = np.maximum(rises[seen].sum(axis=0), 0)
+    offset = abs(complex(pupil.x - iris.x, pupil.y - iris.y)) / iris.r
+    return _weigh(
+        pupil,
+        iris,
+        contrast=depth / (body + 8),
+        closure=np.clip(steps / 0.4, 0, 1) @ _SHARES,
+        sharpness=typical,
+        regularity=(high - low) / max(typical, 0.01),
+        flatness=(darks[2] - darks.min()) / depth,
+        evenness=(bright - dim) / 2 / (depth + 0.6 * max(sclera - body, 0)),
+        limbus=np.clip(rises[seen, 1] / grain, -1, 1).sum() / (seen.sum() + 1),
+        crest=1 - (before + after) / (across + 1),
+        fill=(_quantiles(greys[:, :4], 0.5)[0] - darks.min()) / depth,
+        offset=offset,
+        dilation=pupil.r / iris.r,
+        width=1 - offset - pupil.r / iris.r,
+        radius=iris.r,
+        framing=seen.mean(),
     )
-    outer = complex(iris.x, iris.y) + DIRECTIONS[:, None] * iris.r * np.array([1, 1.1])
-    ring = inner[:, 3:] + (outer[:, :1] - inner[:, 3:]) * np.array([0.15, 0.3, 0.5, 0.7, 0.85])
-    v = pyramid.log(pyramid.sample(np.hstack([inner[:, :3], ring, outer[:, 1:]]), iris.r / 40))
-    dark = np.median(v[:, :3])
-    a = np.clip((v[:, 3] - np.maximum(v[:, 2], dark)) / 0.3, -1, 1).mean()
-    b = np.clip((v[SIDES, 8] - v[SIDES, 7]) / 0.08, -1, 1).mean()
-    c = np.clip((v[SIDES, 3:8].min(1) - dark) / 0.2, -1, 1).mean()
-    d = np.median(np.ptp(v[SIDES, 4:8], axis=1))
-    return float(np.clip((a + b + c) / 3 - 0.5 * d, 0, 1))
+
+
+def by_colour(pixels: Grey, pupil: Contour, iris: Contour) -> Reading:
+    """Weigh an eye in visible light, where a dark iris hides its pupil.
+
+    It is a dark disc with white on either side, and with skin, which is redder, below.
+    """
+    points = _rings(iris, np.array([0.6, 0.75, 0.9, 1.1, 1.2, 1.3, 1.45, 1.6]))
+    red, _, blue = cv2.split(remap(pixels, points).astype(np.float32) + 4)
+    paleness = blue / red
+    (skin,) = _quantiles(paleness[_UNDER, 5:], 0.5)
+    shaded, lit, shiny = _quantiles(red[_UNDER, 5:], 0.15, 0.5, 0.85)
+    whites = [_quantiles(paleness[side, 3:6], 0.7)[0] for side in _LEVEL]
+    (sclera,) = _quantiles(red[_LEVEL, 3:6], 0.6)
+    dim, body, bright = _quantiles(red[_BELOW_LID, :3], 0.15, 0.4, 0.65)
+    depth = max(sclera - body, 1)
+    steps = (red[_ARCS, 3] - red[_ARCS, 2]) / depth
+    return _weigh(
+        pupil,
+        iris,
+        contrast=depth / (sclera + 8),
+        whiteness=(min(whites) + max(whites)) / 2 / skin - 1,
+        brightness=sclera / lit,
+        skin=abs(skin - 0.56),
+        smoothness=(shiny - shaded) / lit,
+        darkness=body / lit,
+        rim=_quantiles(steps, 0.35)[0],
+        evenness=(bright - dim) / 2 / depth,
+        radius=1.4 * iris.r,
+        framing=inside(points[_ARCS, 3], pixels.shape).mean(),
+    )
+
+
+def _rings(contour: Contour, factors: Floats) -> np.ndarray:
+    centre = complex(contour.x, contour.y)
+    return centre + (outline(contour) - centre)[:, None] * factors
+
+
+def _quantiles(values: Floats, *shares: float) -> list[float]:
+    ordered = np.sort(values, axis=None)  # np.quantile takes ten times as long on so few values
+    return [float(ordered[int(share * len(ordered))]) for share in shares]
+
+
+def _weigh(pupil: Contour, iris: Contour, **signs: float) -> Reading:
+    confidence, weakest, doubt = 1.0, 2.0, ""
+    for name, value in signs.items():
+        none, full, reason = _SIGNS[name]
+        score = min(max((float(value) - none) / (full - none), 0.0), 1.0)
+        confidence *= score
+        if score < weakest:
+            weakest, doubt = score, reason
+    return Reading(pupil, iris, confidence, doubt, signs)

@@ -49,4 +49,3 @@ def find(pyramid: Pyramid, pupil: Contour, iris: Contour) -> tuple[Eyelid | None
     upper, _ = strongest(merit, window, True, range(0, _HALF - 6))
     lower, _ = strongest(merit, window, False, range(_HALF + 14, 2 * _HALF + 1))
     return upper, lower
-

@@ -11,6 +11,8 @@ from collarette.core.errors import InputError
 from collarette.core.eye import Contour, Floats, Grey
 
 Plane = NDArray[np.float32]
+Points = NDArray[np.complexfloating]
+"""Places in an image, as x + iy."""
 
 _SMALLEST_SIDE = 12  # pixels; a smaller level cannot hold the smallest circle searched for
 _TOE = 0.06  # share of white added before the logarithm: more calms noise, less finds dark pupils
@@ -69,20 +71,10 @@ class Pyramid:
         )
         return np.asarray(cells, np.uint8)
 
-    def sample(self, points: NDArray[np.complexfloating], step: float) -> Grey:
-        """The image at a grid of points x + iy, without detail much finer than `step` pixels."""
+    def sample(self, points: Points, step: float) -> Grey:
+        """The image at a grid of points, without detail much finer than `step` pixels."""
         level = self._level(step)
-        places = (points / 2**level).astype(np.complex64).view(np.float32)
-        return np.asarray(
-            cv2.remap(
-                self.levels[level],
-                places.reshape(*points.shape, 2),
-                None,  # type: ignore[call-overload]
-                cv2.INTER_LINEAR,
-                borderMode=cv2.BORDER_REPLICATE,
-            ),
-            np.uint8,
-        )
+        return remap(self.levels[level], points / 2**level)
 
     def _level(self, step: float) -> int:
         return min(max(math.floor(math.log2(step) + 0.2), 0), len(self.levels) - 1)
@@ -92,3 +84,15 @@ def without_glints(pixels: Grey, size: int) -> Grey:
     """Pixels with every bright spot narrower than `size` filled from its surroundings."""
     square = np.ones((size, size), np.uint8)
     return np.asarray(cv2.morphologyEx(pixels, cv2.MORPH_OPEN, square), np.uint8)
+
+
+def remap(pixels: Grey, points: Points, interpolation: int = cv2.INTER_LINEAR) -> Grey:
+    """The pixels at a grid of points. Past the frame, the frame's edge repeats."""
+    x, y = points.real.astype(np.float32), points.imag.astype(np.float32)
+    return np.asarray(cv2.remap(pixels, x, y, interpolation, None, cv2.BORDER_REPLICATE), np.uint8)
+
+
+def inside(points: Points, shape: tuple[int, ...]) -> NDArray[np.bool_]:
+    """Which points lie within an image of the given shape."""
+    x, y = points.real, points.imag
+    return (x >= 0) & (x <= shape[1] - 1) & (y >= 0) & (y <= shape[0] - 1)
