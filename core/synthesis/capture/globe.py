@@ -22,22 +22,27 @@ def shade_globe(person: Person) -> Plane:
     )
     under = (y - lids.upper(x)).clip(0) / np.hypot(1, np.gradient(lids.upper(x), x).clip(-2, 2))
     over = (lids.lower(x) - y).clip(0)
-    radius = np.hypot(x, 0.75 * (y - 0.2)) + 0.025 * clouds(detail, under.shape, 9)
+    radius = np.hypot(x, vary(0.7, 1.0) * (y - 0.2)) + 0.04 * clouds(detail, under.shape, 9)
 
     nasal = ramp(x, 0, -1)
     plica = -lids.inner.real - vary(0.55, 0.8)
-    turning = vary(0.25, 0.45) * ramp(radius, 1.05, 1.95) * (1 - nasal)
-    groove = vary(0.1, 0.3) * ramp(radius, 1.05, plica) * ramp(radius, plica + 0.35, plica) * nasal
-    shade = 1.06 - turning - groove + 0.1 * ramp(radius, plica - 0.1, plica + 0.3) * nasal
+    turning = vary(0.25, 0.45) * ramp(radius, 1.1, 2.0) * (1 - nasal)
+    groove = (
+        vary(0.08, 0.33)
+        * ramp(radius, plica - vary(0.3, 0.65), plica)
+        * ramp(radius, plica + 0.35, plica)
+        * nasal
+    )
+    shade = 1.1 - turning - groove + 0.1 * ramp(radius, plica - 0.1, plica + 0.3) * nasal
     flesh = np.hypot((x - lids.inner.real - 0.3) / 0.22, (y - lids.inner.imag + 0.08) / 0.18)
-    shade += vary(0.08, 0.3) * bell(flesh) - 0.06 * bell((flesh - 1.4) / 0.35)
+    shade += vary(0.05, 0.24) * bell(flesh) - 0.06 * bell((flesh - 1.4) / 0.35)
     shade -= vary(0.02, 0.09) * bell((radius - plica - 0.12) / 0.05) * nasal
-    shade += 0.025 * clouds(detail, shade.shape, 3) * ramp(radius, plica, plica + 0.3) * nasal
+    shade += 0.035 * clouds(detail, shade.shape, 2.5) * ramp(radius, plica, plica + 0.3) * nasal
     shade += 0.02 * clouds(detail, shade.shape, 9) + 0.009 * clouds(detail, shade.shape, 2.5)
 
     lashed = 0.3 + 0.7 * ramp(lids.along(x), 0.05, 0.45)
     if person.hooded:
-        shade *= 1 - vary(0.55, 0.85) * lashed * np.exp(-((under / vary(0.2, 0.38)) ** 1.4))
+        shade *= 1 - vary(0.4, 0.7) * lashed * np.exp(-((under / vary(0.14, 0.3)) ** 1.4))
     else:
         shade *= 1 - vary(0.25, 0.5) * lashed * np.exp(-under / 0.1)
     shade *= 1 - vary(0.08, 0.22) * np.exp(-under / 0.6) - 0.05 * np.exp(-over / 0.06)
@@ -54,5 +59,5 @@ def _paint_vessels(shade: Plane, rng: np.random.Generator) -> None:
     starts = sides * rng.uniform(1.9, 2.1, (count, 1)) + 1j * rng.uniform(-0.2, 0.8, (count, 1))
     paths = starts - sides * (0.08 * np.exp(1j * headings)).cumsum(1)
     corner = complex(BOX[1].start, BOX[0].start)
-    strengths = -rng.uniform(0.01, 0.05, (count, 1)) * np.linspace(1, 0, joints) ** 0.5
+    strengths = -rng.uniform(0.02, 0.08, (count, 1)) * np.linspace(1, 0, joints) ** 0.5
     strokes(shade, canvas.pixels(paths) - corner, rng.uniform(2, 4, (count, 1)), strengths)

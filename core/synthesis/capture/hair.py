@@ -6,14 +6,15 @@ import numpy as np
 
 from collarette.core.eye import Floats
 from collarette.core.synthesis.capture import canvas
-from collarette.core.synthesis.capture.brush import Plane, Points, bell, ramp, strokes
+from collarette.core.synthesis.capture.brush import Plane, Points, blur, enlarge, ramp, strokes
 from collarette.core.synthesis.capture.lids import Lids
 from collarette.core.synthesis.capture.person import Person
 
 _ALONG = np.linspace(0, 1, 7)  # joints of one hair
 _BEZIER = np.array([(1 - _ALONG) ** 2, 2 * _ALONG * (1 - _ALONG), _ALONG**2])
 _TAPER = np.array([0.85, 1, 0.92, 0.8, 0.62, 0.42, 0.15])
-_EMERGE = np.array([0.45, 1, 1, 1, 1, 1, 1])  # a root shows faintly through the skin
+_EMERGE = np.array([0.3, 0.9, 1, 1, 1, 1, 1])  # a root shows faintly through the skin
+_SHADOW = 0.6  # of the light that lashes stop, the share that the skin under them lacks
 _LASH_LIFT = 0.55  # how far lashes swing up, for their length, as the lid rises one iris radius
 
 
@@ -27,6 +28,15 @@ class Lashes:
     lengths: Floats
     widths: Floats
     darkness: Floats
+
+    def shadow(self, lids: Lids) -> Plane:
+        """The soft shade that the lashes cast, over the whole canvas."""
+        cell = 4
+        light = np.ones((canvas.ROWS // cell, canvas.COLUMNS // cell), np.float32)
+        margin = self.x + 1j * np.where(self.on_upper_lid, lids.upper(self.x), lids.lower(self.x))
+        curves = canvas.pixels(margin[:, None] + self.curves) / cell
+        paint_hairs(light, curves, self.widths * canvas.SCALE / cell, self.darkness)
+        return enlarge(1 - _SHADOW * (1 - blur(light, 1.6)), cell)
 
     def posed(self, lids: Lids, rest: Lids, rng: np.random.Generator) -> Points:
         """The three points of each lash in face coordinates. Lashes settle a little anew."""
@@ -84,33 +94,41 @@ def _upper_lashes(person: Person) -> _Row:
     """These point at the camera, so they are seen foreshortened: down at first, then curling up."""
     vary, rng = person.build("upper lashes").uniform, person.detail("upper lashes")
     count = int(vary(130, 230))
-    along = 0.1 + 0.92 * rng.beta(1.45, 1.05, count)
+    along = 0.1 + 0.92 * _evenly(count, rng) ** 0.8
     lengths = (
-        vary(0.8, 1.25) * (0.35 + 0.65 * ramp(along, 0.05, 0.5)) * rng.uniform(0.45, 1.1, count)
+        vary(0.9, 1.35)
+        * (0.45 + 0.55 * ramp(along, 0.05, 0.45) - 0.3 * ramp(along, 0.75, 1))
+        * rng.uniform(0.45, 1.1, count)
     )
     fold = person.fold_height(along)
-    rise = np.minimum(vary(0.1, 0.2) + rng.uniform(-0.05, 0.07, count), fold) * ramp(
+    rise = np.minimum(vary(0.11, 0.22) + rng.uniform(-0.07, 0.09, count), fold) * ramp(
         along, -0.1, 0.4
     )
     pitch = vary(0.4, 0.85) if person.hooded else vary(0.25, 0.8) - 0.2 * person.crease[1]
     curl = vary(0.1, 0.45) if person.hooded else vary(0.2, 0.6) + 0.9 * person.crease[1] ** 2
     pitches = pitch + rng.normal(0, 0.1, count) + 0.2 * ramp(along, 0.65, 1)
-    yaws = vary(0.9, 1.5) * (along - vary(0.42, 0.56)) + rng.normal(0, 0.13, count)
+    yaws = vary(0.9, 1.5) * (along - vary(0.42, 0.56)) + rng.normal(0, 0.16, count)
     first = 0.5 * lengths * (np.sin(yaws) + 1j * np.sin(pitches))
     bent = pitches - curl * rng.uniform(0.4, 1.5, count)
-    second = 0.5 * lengths * (np.sin(1.15 * yaws + rng.normal(0, 0.12, count)) + 1j * np.sin(bent))
+    second = (
+        0.5
+        * lengths
+        * (np.sin(vary(0.7, 1.3) * yaws + rng.normal(0, 0.17, count)) + 1j * np.sin(bent))
+    )
     curves = np.column_stack([0 * first, first, first + second]) - 1j * rise[:, None]
-    _clump(curves, person.lids.across(along), vary(0.13, 0.24), vary(0.3, 0.85), rng)
+    _clump(curves, person.lids.across(along), vary(0.15, 0.3), vary(0.25, 0.8), rng)
     widths = (
         vary(0.017, 0.023) * rng.uniform(0.6, 1.15, count) * (0.6 + 0.4 * ramp(along, 0.1, 0.4))
     )
-    spread = 1 + 0.7 * ramp(along, 0.7, 1)  # the outer corner lies behind the plane of focus
+    spread = 1.05 + vary(0.3, 1.4) * ramp(
+        np.abs(along - 0.5), 0.15, 0.5
+    )  # the corners lie behind the focus
     return (
         along,
         curves,
         lengths,
         widths * spread,
-        vary(0.6, 0.82) * rng.uniform(0.7, 1.1, count) / spread,
+        vary(0.52, 0.78) * rng.uniform(0.55, 1.1, count) / spread,
     )
 
 
@@ -118,21 +136,21 @@ def _lower_lashes(person: Person) -> _Row:
     """These are few and fine, and start beyond the bare rim of the lid."""
     vary, rng = person.build("lower lashes").uniform, person.detail("lower lashes")
     count = int(vary(45, 105))
-    along = 0.14 + 0.87 * rng.beta(1.6, 1.3, count)
+    along = 0.14 + 0.86 * _evenly(count, rng) ** 0.85
     lengths = vary(0.5, 0.85) * (0.5 + 0.5 * ramp(along, 0.1, 0.5)) * rng.uniform(0.3, 1.15, count)
     drop = (vary(0.17, 0.26) + rng.uniform(-0.03, 0.08, count)) * (
         0.6 + 0.6 * ramp(along, 0.1, 0.9)
     )
     yaws = vary(1.6, 2.6) * (along - 0.52) + rng.normal(0, 0.42, count)
-    pitches = vary(-0.15, 0.45) + rng.normal(0, 0.2, count) - 0.5 * ramp(along, 0.7, 1)
+    pitches = vary(0.0, 0.55) + rng.normal(0, 0.2, count) - 0.5 * ramp(along, 0.7, 1)
     first = 0.5 * lengths * (np.sin(yaws) + 1j * np.sin(pitches))
     second = 0.5 * lengths * (np.sin(yaws) + 1j * np.sin(pitches + rng.uniform(0.4, 1.1, count)))
     curves = np.column_stack([0 * first, first, first + second]) + 1j * drop[:, None]
     _clump(curves, person.lids.across(along), vary(0.28, 0.45), vary(0.3, 1.0), rng)
     widths = (
-        vary(0.011, 0.015) * rng.uniform(0.5, 1.2, count) * (0.6 + 0.4 * ramp(along, 0.15, 0.45))
+        vary(0.012, 0.016) * rng.uniform(0.5, 1.2, count) * (0.6 + 0.4 * ramp(along, 0.15, 0.45))
     )
-    spread = 1 + 0.9 * ramp(np.abs(along - 0.55), 0.2, 0.45)
+    spread = 1.1 + 1.0 * ramp(np.abs(along - 0.55), 0.2, 0.45)
     return (
         along,
         curves,
@@ -140,6 +158,11 @@ def _lower_lashes(person: Person) -> _Row:
         widths * spread,
         vary(0.45, 0.7) * rng.uniform(0.6, 1.1, count) / spread,
     )
+
+
+def _evenly(count: int, rng: np.random.Generator) -> Floats:
+    """Places from 0 to 1, irregular but without bald gaps."""
+    return ((np.arange(count) + rng.uniform(-1.5, 2.5, count)) / count).clip(0, 1)
 
 
 def _clump(
@@ -150,4 +173,4 @@ def _clump(
     tips = x + curves[:, 2].real
     centres = np.bincount(clump, tips)[clump] / np.bincount(clump)[clump]
     centres += rng.normal(0, 0.25 * spacing, clump.max() + 1)[clump]
-    curves += np.outer(pull * rng.uniform(0.3, 1.3, len(x)) * (centres - tips), (0, 0.45, 1))
+    curves += np.outer(pull * rng.uniform(0.3, 1.3, len(x)) * (centres - tips), (0, 0.3, 1))

@@ -10,6 +10,7 @@ from collarette.core.synthesis.capture.brush import Plane, bell, enlarge
 from collarette.core.synthesis.capture.face import GLOSS_UNIT, GRAIN_UNIT, SHADE_UNIT, Face
 from collarette.core.synthesis.capture.lids import Lids
 from collarette.core.synthesis.capture.person import Person
+from collarette.core.synthesis.capture.cameras import Rig
 from collarette.core.synthesis.capture.shot import Shot
 from collarette.core.synthesis.capture.view import View
 
@@ -22,7 +23,7 @@ def light_face(
     lids: Lids,
     view: View,
     shot: Shot,
-    falloff: float,
+    rig: Rig,
     skin: float,
     sclera: float,
     rng: np.random.Generator,
@@ -49,16 +50,16 @@ def light_face(
     side = -lean if view.mirrored else lean
     scale = abs(view.turn)
     beam = view.centre + scale * complex(1.2 * lean + rng.normal(0, 0.2), rng.normal(0, 0.25))
-    spread = np.abs(grid - beam) / (falloff * scale * shot.distance)
+    spread = np.abs(grid - beam) / (rig.falloff * scale * shot.distance)
     light = shot.exposure * (1 - 0.45 * side * np.tanh(slope_x)) / (1 + spread**3)
     facing = bell(
         np.hypot(
             slope_x + 0.45 * side + 0.06 * points.real,
             slope_y + 0.05 * points.imag + rng.normal(0, 0.05),
         )
-        / 0.36
+        / 0.3
     )
-    sheen = person.gloss * (facing + 0.25) * (1 - 0.6 * softness)
+    sheen = person.gloss * (1.2 * facing + 0.25) * (1 - 0.7 * softness)
 
     inside = np.s_[_CELL:-_CELL, _CELL:-_CELL]
     layers = _sample(face.layers, enlarge(columns, _CELL)[inside], enlarge(rows, _CELL)[inside])
@@ -67,8 +68,7 @@ def light_face(
         layers.view(np.uint32)[..., 0],
         enlarge(light, _CELL),
         enlarge(sheen, _CELL),
-        np.float32(skin),
-        np.float32(sclera),
+        np.array([skin, sclera, rig.fill], np.float32),
         image,
         opening,
     )
@@ -84,12 +84,12 @@ def _shine(
     layers: np.ndarray,
     light: Plane,
     sheen: Plane,
-    skin: np.float32,
-    sclera: np.float32,
+    levels: Plane,
     image: Plane,
     opening: Grey,
 ) -> None:
     f = np.float32  # a float64 constant would halve the width of the vector instructions
+    skin, sclera, fill = levels
     for y in range(image.shape[0]):
         for x in range(image.shape[1]):
             packed = layers[y, x]
@@ -97,7 +97,9 @@ def _shine(
             opening[y, x] = (packed >> 8) & 255
             grain = (f(np.int32((packed >> 16) & 255)) - f(128)) * f(1 / GRAIN_UNIT)
             gloss = f(np.int32(packed >> 24)) * f(1 / GLOSS_UNIT) * sheen[y + _CELL, x + _CELL]
-            glint = max(grain - f(1.5) + f(0.7) * gloss, f(0))
-            shine = f(1) + gloss * (f(0.04) + f(0.04) * grain + f(0.07) * glint * glint)
+            glint = min(max(grain - f(1.3) + f(0.55) * gloss, f(0)), f(2))
+            shine = f(1) + gloss * (f(0.05) + f(0.035) * grain + f(0.06) * glint * glint)
             albedo = skin + f(np.int32((packed >> 8) & 255)) * f(1 / 255) * (sclera - skin)
-            image[y, x] = shade * albedo * shine * light[y + _CELL, x + _CELL]
+            image[y, x] = (
+                (shade + fill * (f(1) - shade)) * albedo * shine * light[y + _CELL, x + _CELL]
+            )

@@ -8,7 +8,8 @@ import numpy as np
 from collarette.core.compiled import kernel
 from collarette.core.eye import Floats, Grey
 from collarette.core.randomness import stream
-from collarette.core.synthesis.capture.brush import Plane
+from collarette.core.synthesis.capture.brush import Plane, blur
+from collarette.core.synthesis.capture.sensor import Sensor
 from collarette.core.synthesis.capture.shot import Shot
 from collarette.core.synthesis.texture import Texture
 
@@ -19,10 +20,11 @@ _MOST_BOOST = 2.2  # of that wave; more would restore a soft source's blur at th
 _FRESH_NOISE = (
     0.6  # the share of noise added to a photographed texture, so that samples still differ
 )
+_DARK_NOISE = 0.4  # the share of the noise that remains without light
 _BANK = 1024
 
 
-def prepare(texture: Texture, sigma: float) -> Plane:
+def prepare(texture: Texture, sensor: Sensor, sigma: float) -> Plane:
     """A texture's values, ready to be sampled at pixels and to pass a lens of `sigma` pixels.
 
     A drawn texture is softened so that it does not alias. A photographed one has passed a lens
@@ -37,15 +39,16 @@ def prepare(texture: Texture, sigma: float) -> Plane:
     else:
         down, across = (_gaussian(5, cells) for cells in (rows / 250, columns / 1100))
     wrapped = cv2.copyMakeBorder(texture.values, 0, 0, 2, 2, cv2.BORDER_WRAP)
-    return np.ascontiguousarray(cv2.sepFilter2D(wrapped, cv2.CV_32F, across, down)[:, 2:-2])
+    filtered = cv2.sepFilter2D(wrapped, cv2.CV_32F, across, down)[:, 2:-2]
+    black = sensor.pupil / sensor.iris  # a texture's brightness counts from 0, and light from black
+    return np.asarray((filtered - black).clip(0) / (1 - black), np.float32)
 
 
 def develop(
     light: Plane,
     shot: Shot,
     sigma: float,
-    black: float,
-    noise: float,
+    sensor: Sensor,
     grainy: Grey,
     rng: np.random.Generator,
 ) -> Grey:
@@ -58,18 +61,16 @@ def develop(
     if shot.motion_blur > 0.3:
         image = cv2.filter2D(image, -1, _streak(shot.motion_blur, shot.motion_angle))
     rows, columns = image.shape
-    starts = rng.integers(0, _BANK * _BANK - rows * columns, 2)
-    first, second = (_noise()[start : start + rows * columns] for start in starts)
-    grey = np.empty(image.shape, np.uint8)
-    _expose(
-        image.reshape(-1),
-        first,
-        second,
-        grainy.reshape(-1),
-        np.float32(black),
-        np.float32(noise * shot.noise),
-        grey.reshape(-1),
+    white, mottle = (
+        bank.reshape(-1)[rng.integers(_BANK - rows) * _BANK + rng.integers(_BANK - columns) :]
+        for bank in _noise()
     )
+    levels = np.array(
+        [sensor.pupil, sensor.iris, sensor.noise * shot.noise, sensor.mottle * shot.noise],
+        np.float32,
+    )
+    grey = np.empty(image.shape, np.uint8)
+    _expose(image, white, mottle, grainy, levels, grey)
     return grey
 
 
@@ -94,24 +95,24 @@ def _streak(length: float, degrees: float) -> Plane:
 
 
 @functools.cache
-def _noise() -> Plane:
-    return stream(0, "noise").standard_normal(_BANK * _BANK, np.float32)
+def _noise() -> tuple[Plane, Plane]:
+    """Sheets of white noise and of mottle. Each photograph takes its own window of each."""
+    white, other = stream(0, "noise").standard_normal((2, _BANK, _BANK), np.float32)
+    mottle = blur(other, 0.9)
+    return white, mottle / mottle.std()
 
 
 @kernel
 def _expose(
-    light: Plane,
-    first: Plane,
-    second: Plane,
-    grainy: Grey,
-    black: np.float32,
-    noise: np.float32,
-    grey: Grey,
+    light: Plane, white: Plane, mottle: Plane, grainy: Grey, levels: Plane, grey: Grey
 ) -> None:
-    f = np.float32
-    for at in range(len(light)):
-        value = black + light[at]
-        spread = noise * (f(0.42) + f(0.002) * value) * (f(1) - f(1 - _FRESH_NOISE) * f(grainy[at]))
-        value += spread * (first[at] + second[at])
-        value -= f(0.3) * max(value - f(225), f(0))
-        grey[at] = np.int32(min(max(value + f(0.5), f(0)), f(255)))
+    f = np.float32  # a float64 constant would halve the width of the vector instructions
+    black, iris, fine, coarse = levels
+    for y in range(light.shape[0]):
+        white_row, mottle_row = white[y * _BANK :], mottle[y * _BANK :]
+        for x in range(light.shape[1]):
+            spread = min(f(_DARK_NOISE) + f(1 - _DARK_NOISE) * light[y, x] / (iris - black), f(1))
+            spread *= f(1) - f(1 - _FRESH_NOISE) * f(grainy[y, x])
+            value = black + light[y, x] + spread * (fine * white_row[x] + coarse * mottle_row[x])
+            value -= f(0.3) * max(value - f(225), f(0))  # the knee that holds back highlights
+            grey[y, x] = np.int32(min(max(value + f(0.5), f(0)), f(255)))

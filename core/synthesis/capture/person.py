@@ -69,7 +69,7 @@ class Person:
             ),
         )
         fold = 0.0 if hooded else 0.14 + 0.8 * trait(0, 1) ** 1.5
-        waves = detail.normal(size=(5, 2)) @ (1, 1j) * (0.012, 0.005, 0.003, 0.002, 0.0015)
+        waves = detail.normal(size=(5, 2)) @ (1, 1j) * (0.01, 0.004, 0.0025, 0.002, 0.0015)
         return cls(
             seed,
             subject,
@@ -77,7 +77,7 @@ class Person:
             lids,
             crease=(fold * trait(-0.2, 0.9), fold, fold * trait(0.5, 1.2)),
             size=trait(0.91, 1.09),
-            iris_albedo=trait(0.76, 1.22),
+            iris_albedo=trait(0.76, 1.17),
             sclera_albedo=trait(0.95, 1.08),
             skin_albedo=trait(0.88, 1.1),
             gloss=trait(0.3, 1.7),

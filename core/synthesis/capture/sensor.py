@@ -1,7 +1,7 @@
 """A camera's grey levels, sharpness and noise, measured on a source's eyes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import cv2
 import numpy as np
@@ -20,7 +20,9 @@ _BLUR = (
 _NOISE = (0.5, 8.0)  # grey levels
 _MOST_GLINTS = 0.015
 _OWN_EDGE = 0.007  # iris radii of softness that the pupil's edge has before any lens
-_SECOND_DIFFERENCE = np.array([1, -2, 1], np.float32) / np.sqrt(6, dtype=np.float32)
+_FINE = np.array([1, -2, 1]) / np.sqrt(6)  # Immerkaer's filter, which passes white noise unchanged
+_COARSE = np.repeat(_FINE, 2) / 2  # the same on cells of two pixels, which halves white noise
+_MOTTLE_GAIN = 2.0  # the inverse of what that filter passes of `optics`'s mottle
 
 
 @dataclass(frozen=True)
@@ -34,16 +36,18 @@ class Sensor:
     blur: float
     """Standard deviation of the lens's blur, in iris radii."""
     noise: float
-    """Standard deviation of the noise at the iris's grey level."""
+    """Standard deviation of each pixel's own noise, at the iris's grey level."""
+    mottle: float
+    """Likewise of noise a few pixels across, such as compression and filters leave."""
     glints: float
     """The share of the iris's disc that the lamps' reflections cover."""
 
 
 def learn_sensor(eyes: Sequence[Eye]) -> Sensor:
     """The median of each measure over the eyes. What none of them shows follows from the rest."""
-    measures = np.array([_measure(eye) for eye in eyes]).reshape(-1, 7)
+    measures = np.array([_measure(eye) for eye in eyes]).reshape(-1, len(fields(Sensor)))
     seen = [column[np.isfinite(column)] for column in measures.T]
-    pupil, iris, sclera, skin, edge, noise, glints = (
+    pupil, iris, sclera, skin, edge, noise, coarse, glints = (
         float(np.median(values)) if len(values) else None for values in seen
     )
     if iris is None:
@@ -54,14 +58,11 @@ def learn_sensor(eyes: Sequence[Eye]) -> Sensor:
     sclera = max(sclera or iris + 0.3 * contrast, iris + 0.15 * contrast)
     skin = max(skin or iris + 0.7 * contrast, iris)
     blur = np.sqrt(max((edge or 0) ** 2 - _OWN_EDGE**2, 0))
+    noise = float(np.clip(noise or 0, *_NOISE))
+    mottle = min(_MOTTLE_GAIN * np.sqrt(max((coarse or 0) ** 2 - (noise / 2) ** 2, 0)), _NOISE[1])
+    glints = min(glints or 0.0, _MOST_GLINTS)
     return Sensor(
-        pupil,
-        iris,
-        sclera,
-        skin,
-        float(np.clip(blur, *_BLUR)),
-        float(np.clip(noise or 0, *_NOISE)),
-        min(glints or 0.0, _MOST_GLINTS),
+        pupil, iris, sclera, skin, float(np.clip(blur, *_BLUR)), noise, float(mottle), glints
     )
 
 
@@ -75,10 +76,10 @@ def _measure(eye: Eye) -> list[float]:
     )
     image = eye.image[box]
     if not image.size:
-        return [np.nan] * 7
-    fine = cv2.sepFilter2D(image, cv2.CV_32F, _SECOND_DIFFERENCE, _SECOND_DIFFERENCE)[
-        ::step, ::step
-    ]
+        return [np.nan] * len(fields(Sensor))
+    fine, coarse = (
+        cv2.sepFilter2D(image, cv2.CV_32F, taps, taps)[::step, ::step] for taps in (_FINE, _COARSE)
+    )
     grey, clear = image[::step, ::step], eye.mask[box][::step, ::step] == CLEAR
     y, x = (
         np.arange(length) * float(step) + part.start
@@ -101,6 +102,7 @@ def _measure(eye: Eye) -> list[float]:
         _median(grey[(under < -0.3) | (over < -0.1)]),
         _pupil_edge(eye) / iris.r,
         _spread(fine[clear]),
+        _spread(coarse[sclera]),
         float(glints),
     ]
 

@@ -21,6 +21,9 @@ from collarette.core.synthesis.capture.view import View
 from collarette.core.synthesis.texture import Texture
 
 
+_LASH_ALBEDO = 0.12  # even a thick mat of lashes returns some light
+
+
 @dataclass(frozen=True, eq=False)
 class Photograph:
     """An eye with exact ground truth, the values drawn for it (see `DRAWN`), and its label map."""
@@ -46,8 +49,8 @@ class Sitting:
         sensor: Sensor | None = None,
     ) -> None:
         self._person = Person.draw(seed, subject, side)
-        self._face = paint_face(self._person)
         self._lashes = grow_lashes(self._person)
+        self._face = paint_face(self._person, self._lashes)
         self._rig = RIGS[camera]
         self._sensor = sensor or self._rig.sensor
         self._ranges = capture.resolved("typical").model_dump()
@@ -66,13 +69,19 @@ class Sitting:
         skin = (sensor.skin - sensor.pupil) * person.skin_albedo
         sclera = (sensor.sclera - sensor.pupil) * person.sclera_albedo
         albedo = (sensor.iris - sensor.pupil) * person.iris_albedo / sclera
-        image, opening = light_face(
-            self._face, person, lids, view, shot, rig.falloff, skin, sclera, rng
-        )
+        image, opening = light_face(self._face, person, lids, view, shot, rig, skin, sclera, rng)
         parts = opening >> 7
         sigma = sensor.blur * rig.iris_radius
         iris.lay_iris(
-            image, parts, opening, prepare(texture, sigma), outline, person, shot, albedo, rng
+            image,
+            parts,
+            opening,
+            prepare(texture, sensor, sigma),
+            outline,
+            person,
+            shot,
+            albedo,
+            rng,
         )
         glare = np.zeros_like(opening)
         spots = reflections.corneal_spots(rig.lamps, sensor.glints, gaze, shot, view, rng)
@@ -81,10 +90,10 @@ class Sitting:
         lashes = np.ones_like(image)
         curves = view.to_image(self._lashes.posed(lids, person.lids, rng))
         paint_hairs(lashes, curves, self._lashes.widths * abs(view.turn), self._lashes.darkness)
-        image *= lashes
+        image *= _LASH_ALBEDO + (1 - _LASH_ALBEDO) * lashes
 
         grainy = ((parts == truth.LABELS["iris"]) & texture.photographed).view(np.uint8)
-        grey = develop(image, shot, sigma, sensor.pupil, sensor.noise, grainy, rng)
+        grey = develop(image, shot, sigma, sensor, grainy, rng)
         geometry = Geometry(outline.pupil, outline.iris, *truth.eyelids(lids, view, centre.real))
         eye = Eye(grey, geometry, truth.mask_of(parts, lashes, glare))
         labels = truth.label_map_of(parts, lashes, glare) if label_map else None

@@ -40,11 +40,13 @@ def paint_lids(shade: Plane, gloss: Plane, person: Person) -> None:
     if person.hooded:
         tail = ramp(along, 0.85, 1.0) * ramp(along, vary(1.1, 1.3), 1.0)
         line(shade, arch, 0.3, -0.25 * tail, _FOLD[::-1])
-        line(shade, upper, 0.16, -0.13 * inside, _EDGE)
+        line(shade, upper, 0.2, -vary(0.1, 0.2) * inside, _EDGE)
+        trace = ramp(np.abs(along - vary(0.2, 0.8)), 0.5, 0) * (1 + 0.4 * wander(0.8))
+        line(shade, arch - vary(0.3, 0.8), 0.3, -vary(0, 0.09) * trace, _FOLD)
     else:
         fold = arch - person.fold_height(along) + 0.01 * wander(0.6)
         span = ramp(along, vary(-0.08, 0.1), 0.25) * ramp(along, vary(1.05, 1.25), 0.8)
-        depth = vary(0.13, 0.36) * span * (1 + 0.22 * wander(0.9))
+        depth = vary(0.15, 0.42) * span * (1 + 0.22 * wander(0.9))
         line(shade, fold, vary(0.2, 0.45), -depth, _FOLD)
         line(shade, fold - 0.1, 0.5, -vary(0, 0.4) * depth, _LINE)
         line(gloss, (fold + upper) / 2 - 0.05, 0.35, vary(0.5, 2.5) * bell(x / 1.2), _LINE)
@@ -62,6 +64,12 @@ def paint_lids(shade: Plane, gloss: Plane, person: Person) -> None:
     line(gloss, lower + rim + 0.25, 0.4, vary(0.5, 2.0) * bell((x - vary(-0.3, 0.3)) / 0.9), _LINE)
     line(gloss, lower + 0.03, 2 * rim, -inside, (1.6 * _LINE).clip(0, 1))
 
+    # Beyond the outer corner the lids meet in a groove, which tears keep wet.
+    groove = lids.outer.imag + vary(-0.1, 0.55) * (x - lids.outer.real) + 0.02 * wander(0.5)
+    beyond = ramp(along, 0.97, 1.03) * ramp(along, vary(1.15, 1.4), 1.03)
+    line(shade, groove, vary(0.15, 0.35), -vary(0.05, 0.22) * beyond, _FOLD)
+    line(gloss, groove + 0.08, 0.12, vary(0, 5) * beyond, _LINE)
+
     age = vary(0, 1) ** 2
     for _ in range(9):
         gap = detail.uniform(0.5, 1.7)
@@ -69,7 +77,7 @@ def paint_lids(shade: Plane, gloss: Plane, person: Person) -> None:
         centre = detail.uniform(-2, 1.8)
         curve = curve + detail.normal(0, 0.08) * (x - centre) + 0.012 * wander(0.5)
         reach = ramp(np.abs(x - centre), detail.uniform(0.6, 1.6), 0)
-        line(shade, curve, detail.uniform(0.05, 0.14), -(0.012 + 0.06 * age) * reach, _FOLD)
+        line(shade, curve, detail.uniform(0.05, 0.14), -(0.02 + 0.07 * age) * reach, _FOLD)
         line(gloss, curve, 0.05, -0.8 * reach, _LINE)
         line(gloss, curve + 0.04, 0.05, (0.5 + age) * reach, _LINE)
 
@@ -85,22 +93,30 @@ def paint_moles(shade: Plane, person: Person) -> None:
     strokes(shade, places[:, None] + sizes * across, sizes, -depths * (1 - across**2) ** 2)
 
 
-def grain(person: Person) -> Plane:
-    """The skin's tiny bumps, of unit spread, drawn out along the lines that circle the eye."""
+def grain(person: Person) -> tuple[Plane, Plane]:
+    """The skin's tiny bumps, of unit spread, and its mottling, near 1.
+
+    Both are drawn out along the lines that circle the eye.
+    """
     vary, detail = person.build("grain").uniform, person.detail("grain")
     x, y = canvas.axes(canvas.COARSE)
     y = y - 0.2
     arcs = y + np.tanh(y / 1.2) * 0.13 * x * x / (1 + 0.04 * x * x + 0.05 * y * y)
-    fineness = vary(0.8, 1.2) * canvas.SCALE
-    u = x * fineness * (vary(0.42, 0.7) + 0.012 * x * x + 0.02 * y.clip(0) ** 2) + detail.uniform(
+    fineness = vary(0.9, 1.3) * canvas.SCALE
+    u = x * fineness * (vary(0.32, 0.55) + 0.014 * x * x + 0.02 * y.clip(0) ** 2) + detail.uniform(
         0, _TILE
     )
     v = arcs * fineness + detail.uniform(0, _TILE)
-    maps = (enlarge(values + _TILE, canvas.COARSE) for values in (u, v))
-    return np.asarray(
-        cv2.remap(_bumps(), next(maps), next(maps), cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP),
-        np.float32,
-    )
+
+    def cut(cell: int, zoom: float) -> Plane:
+        across, down = (enlarge(values * zoom + _TILE, canvas.COARSE // cell) for values in (u, v))
+        return np.asarray(
+            cv2.remap(_bumps(), across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP),
+            np.float32,
+        )
+
+    mottling = 1 + vary(0.005, 0.011) * (cut(4, 0.22) + cut(4, 0.08))
+    return cut(1, 1), enlarge(mottling, 4)
 
 
 def _continued(margin: Floats, along: Floats) -> Floats:
