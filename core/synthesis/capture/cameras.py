@@ -41,10 +41,10 @@ RIGS: dict[Camera, Rig] = {
             iris=96,
             sclera=120,
             skin=156,
-            blur=0.0075,
+            blur=0.0068,
             noise=0.6,
             mottle=1.3,
-            glints=0.0026,
+            glints=0.002,
         ),
     ),
     "close": Rig(
@@ -63,7 +63,7 @@ RIGS: dict[Camera, Rig] = {
             blur=0.007,
             noise=1.6,
             mottle=2.0,
-            glints=0.008,
+            glints=0.0065,
         ),
     ),
 }

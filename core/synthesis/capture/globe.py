@@ -26,9 +26,9 @@ def shade_globe(person: Person) -> Plane:
 
     nasal = ramp(x, 0, -1)
     plica = -lids.inner.real - vary(0.55, 0.8)
-    turning = vary(0.25, 0.45) * ramp(radius, 1.1, 2.0) * (1 - nasal)
+    turning = vary(0.25, 0.55) * ramp(radius, 1.1, lids.outer.real - vary(0, 0.4)) * (1 - nasal)
     groove = (
-        vary(0.08, 0.33)
+        vary(0.1, 0.4)
         * ramp(radius, plica - vary(0.3, 0.65), plica)
         * ramp(radius, plica + 0.35, plica)
         * nasal
@@ -38,7 +38,7 @@ def shade_globe(person: Person) -> Plane:
     shade += vary(0.05, 0.24) * bell(flesh) - 0.06 * bell((flesh - 1.4) / 0.35)
     shade -= vary(0.02, 0.09) * bell((radius - plica - 0.12) / 0.05) * nasal
     shade += 0.035 * clouds(detail, shade.shape, 2.5) * ramp(radius, plica, plica + 0.3) * nasal
-    shade += 0.02 * clouds(detail, shade.shape, 9) + 0.009 * clouds(detail, shade.shape, 2.5)
+    shade += 0.028 * clouds(detail, shade.shape, 9) + 0.009 * clouds(detail, shade.shape, 2.5)
 
     lashed = 0.3 + 0.7 * ramp(lids.along(x), 0.05, 0.45)
     if person.hooded:

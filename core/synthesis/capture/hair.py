@@ -97,14 +97,14 @@ def _upper_lashes(person: Person) -> _Row:
     along = 0.1 + 0.92 * _evenly(count, rng) ** 0.8
     lengths = (
         vary(0.9, 1.35)
-        * (0.45 + 0.55 * ramp(along, 0.05, 0.45) - 0.3 * ramp(along, 0.75, 1))
+        * (0.45 + 0.55 * ramp(along, 0.05, 0.45) - 0.22 * ramp(along, 0.75, 1))
         * rng.uniform(0.45, 1.1, count)
     )
     fold = person.fold_height(along)
     rise = np.minimum(vary(0.11, 0.22) + rng.uniform(-0.07, 0.09, count), fold) * ramp(
         along, -0.1, 0.4
     )
-    pitch = vary(0.4, 0.85) if person.hooded else vary(0.25, 0.8) - 0.2 * person.crease[1]
+    pitch = vary(0.4, 0.85) if person.hooded else vary(0.35, 0.9) - 0.2 * person.crease[1]
     curl = vary(0.1, 0.45) if person.hooded else vary(0.2, 0.6) + 0.9 * person.crease[1] ** 2
     pitches = pitch + rng.normal(0, 0.1, count) + 0.2 * ramp(along, 0.65, 1)
     yaws = vary(0.9, 1.5) * (along - vary(0.42, 0.56)) + rng.normal(0, 0.16, count)
@@ -116,11 +116,11 @@ def _upper_lashes(person: Person) -> _Row:
         * (np.sin(vary(0.7, 1.3) * yaws + rng.normal(0, 0.17, count)) + 1j * np.sin(bent))
     )
     curves = np.column_stack([0 * first, first, first + second]) - 1j * rise[:, None]
-    _clump(curves, person.lids.across(along), vary(0.15, 0.3), vary(0.25, 0.8), rng)
+    _clump(curves, person.lids.across(along), vary(0.15, 0.3), vary(0.35, 0.9), rng)
     widths = (
-        vary(0.017, 0.023) * rng.uniform(0.6, 1.15, count) * (0.6 + 0.4 * ramp(along, 0.1, 0.4))
+        vary(0.019, 0.026) * rng.uniform(0.6, 1.15, count) * (0.6 + 0.4 * ramp(along, 0.1, 0.4))
     )
-    spread = 1.05 + vary(0.3, 1.4) * ramp(
+    spread = 1 + vary(0.1, 1.2) * ramp(
         np.abs(along - 0.5), 0.15, 0.5
     )  # the corners lie behind the focus
     return (
@@ -128,14 +128,14 @@ def _upper_lashes(person: Person) -> _Row:
         curves,
         lengths,
         widths * spread,
-        vary(0.52, 0.78) * rng.uniform(0.55, 1.1, count) / spread,
+        vary(0.62, 0.9) * rng.uniform(0.6, 1.1, count) / spread,
     )
 
 
 def _lower_lashes(person: Person) -> _Row:
     """These are few and fine, and start beyond the bare rim of the lid."""
     vary, rng = person.build("lower lashes").uniform, person.detail("lower lashes")
-    count = int(vary(45, 105))
+    count = int(vary(40, 95))
     along = 0.14 + 0.86 * _evenly(count, rng) ** 0.85
     lengths = vary(0.5, 0.85) * (0.5 + 0.5 * ramp(along, 0.1, 0.5)) * rng.uniform(0.3, 1.15, count)
     drop = (vary(0.17, 0.26) + rng.uniform(-0.03, 0.08, count)) * (
@@ -156,7 +156,7 @@ def _lower_lashes(person: Person) -> _Row:
         curves,
         lengths,
         widths * spread,
-        vary(0.45, 0.7) * rng.uniform(0.6, 1.1, count) / spread,
+        vary(0.5, 0.85) * rng.uniform(0.6, 1.1, count) / spread,
     )
 
 

@@ -51,7 +51,7 @@ class Person:
         inner = complex(trait(-2.75, -2.05), trait(0.4, 0.95))
         outer = complex(trait(1.75, 2.3), trait(0.05, 0.6))
         middle = 0.45 * inner.imag + 0.55 * outer.imag
-        top = trait(0.48, 0.98) if hooded else trait(0.55, 1.05)
+        top = trait(0.58, 1.0) if hooded else trait(0.6, 1.05)
         lids = Lids(
             inner,
             outer,
@@ -62,7 +62,7 @@ class Person:
                 (trait(-0.04, 0.09), trait(-0.035, 0.035)),
             ),
             Arch(
-                trait(0.85, 1.2) - middle,
+                trait(0.82, 1.15) - middle,
                 trait(1.15, 1.9),
                 trait(0.75, 1.05),
                 (trait(-0.05, 0.05), trait(-0.04, 0.04)),
@@ -84,7 +84,7 @@ class Person:
             pupil_habit=trait(0, 1),
             pupil_centre=complex(trait(-0.07, 0.015), trait(-0.06, 0.025)),
             pupil_shape=(complex(waves[0]) - 0.008, *waves[1:].tolist()),
-            limbus_width=trait(0.05, 0.13),
+            limbus_width=trait(0.04, 0.11),
         )
 
     @property

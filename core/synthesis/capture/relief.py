@@ -72,6 +72,7 @@ def sculpt(person: Person) -> Relief:
     shade *= 1 + vary(0.02, 0.13) * canthus
     furrow = y - inner_y - 0.25 - vary(0.7, 1.3) * (x - inner_x + 0.15)
     shade *= 1 - vary(0.03, 0.16) * bell(furrow / vary(0.25, 0.5)) * bell((y - inner_y - 0.7) / 0.7)
+    shade *= 1 - vary(0.1, 0.6) * ramp(x - 0.25 * y, 1.6, 4.2)
     shade *= 1 + 0.016 * clouds(detail, shade.shape, 6) + 0.006 * clouds(detail, shade.shape, 2)
     softness = ramp(np.abs(height - 0.7), 0.25, 2.0)
     return Relief(slope_x, slope_y, shade, softness)

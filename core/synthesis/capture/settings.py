@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, ConfigDict, Field
 
 from collarette.core.settings import Settings
 
@@ -39,6 +39,10 @@ class Capture(Settings):
 
     A range that is left out comes from `difficulty`. Equal ends fix the value.
     """
+
+    model_config = ConfigDict(
+        json_schema_extra=lambda schema: schema.update({"x-presets": _PRESETS})
+    )
 
     dilation: Annotated[tuple[_Dilation, _Dilation], _ORDERED] | None = None
     """The pupil's radius over the iris's."""
@@ -77,16 +81,15 @@ class Capture(Settings):
 
     def resolved(self, difficulty: Difficulty) -> Self:
         """These ranges, with the preset's in place of those left out."""
-        preset = get_args(Difficulty).index(difficulty)
-        ranges = {name: presets[preset] for name, presets in _PRESETS.items()}
+        ranges = {name: presets[difficulty] for name, presets in _PRESETS.items()}
         return type(self)(**ranges | self.model_dump(exclude_none=True))
 
 
-_PRESETS = {  # ideal, typical, hard
+_RANGES = {  # ideal, typical, hard
     "dilation": ((0.36, 0.42), (0.27, 0.56), (0.2, 0.68)),
     "stretch": ((0, 0.1), (0.2, 0.7), (0.4, 1)),
     "pupil_shift": ((0, 0.004), (0, 0.025), (0, 0.05)),
-    "tilt": ((-2, 2), (-7, 7), (-14, 14)),
+    "tilt": ((-2, 2), (-4.5, 4.5), (-14, 14)),
     "gaze_x": ((-1, 1), (-8, 8), (-22, 22)),
     "gaze_y": ((-1, 1), (-6, 6), (-14, 14)),
     "distance": ((0.97, 1.03), (0.92, 1.1), (0.85, 1.35)),
@@ -100,6 +103,10 @@ _PRESETS = {  # ideal, typical, hard
     "motion_blur": ((0, 0), (0, 4), (0, 12)),
     "lens_distortion": ((0, 0.01), (-0.02, 0.06), (-0.06, 0.18)),
     "noise": ((0.5, 0.7), (0.8, 1.3), (1, 3)),
+}
+
+_PRESETS = {
+    name: dict(zip(get_args(Difficulty), ranges, strict=True)) for name, ranges in _RANGES.items()
 }
 
 DRAWN = {name: str(field.description) for name, field in Capture.model_fields.items()} | {
