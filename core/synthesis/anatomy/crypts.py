@@ -29,16 +29,16 @@ def crypts(
 ) -> Field:
     """The stroma with the crypts cut over it: a bright lip, a shadow within it, a fibrous floor."""
     groups = [_lacunae(rng, traits, line), _arcades(rng, traits, line), _pits(rng, traits, line)]
-    lip = rng.uniform(0.15, 0.45) + 0.4 * traits.crypts
+    lip = rng.uniform(0, 0.25) + 0.35 * traits.crypts
     section = {
         -2.9: 0,
-        -1.9: 0.2 * lip,
+        -1.9: 0.5 * lip,
         -1: lip,
         -0.4: lip,
-        0.4: -1,
-        1.1: -1.2,
-        2.5: -0.65,
-        6: -0.5,
+        0.5: -0.85,
+        1.3: -1.1,
+        3: -0.85,
+        6: -0.7,
     }
     light, inside = carve(groups, roughness, rng.uniform(1.7, 2.5), section)
     light[1:-1] += 0.25 * (light[2:] - light[:-2])  # the outer wall faces away from the lamp
@@ -66,7 +66,7 @@ def _arcades(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
         length=length,
         lean=rng.normal(0, 0.5, count),
         taper=rng.uniform(-0.4, 0.9, count),
-        shade=(0.05 + 0.08 * traits.relief + 0.03 * traits.crypts) * rng.gamma(14, 1 / 14, count),
+        shade=(0.045 + 0.08 * traits.relief + 0.02 * traits.crypts) * rng.gamma(14, 1 / 14, count),
     )
 
 
@@ -83,7 +83,7 @@ def _lacunae(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
         length=size * rng.lognormal(0.05, 0.25, count),
         lean=rng.normal(0, 0.35, count),
         taper=rng.uniform(-0.8, 0.8, count),
-        shade=(0.11 + 0.07 * traits.relief) * rng.gamma(16, 1 / 16, count),
+        shade=(0.1 + 0.06 * traits.relief) * rng.gamma(16, 1 / 16, count),
     )
 
 

@@ -5,12 +5,16 @@ import numpy as np
 
 from collarette.core.eye import CLEAR, STRIP_COLUMNS, STRIP_ROWS
 from collarette.core.randomness import stream
+from collarette.core.synthesis import periodic
 from collarette.core.synthesis.anatomy import crypts, stroma, surface
 from collarette.core.synthesis.anatomy.canvas import COLUMNS, DOWN, ROWS, SCALE, noise, ramp
 from collarette.core.synthesis.anatomy.traits import Traits
 from collarette.core.synthesis.periodic import Field
 from collarette.core.synthesis.texture import Examples, Texture
 
+SHADOWING = 0.8
+"""How much a groove is darkened, and a ridge lit, against its near surroundings. More is crisper,
+until edges ring."""
 EXAMPLE_GREY = 128
 """Mean grey of an example strip."""
 
@@ -20,7 +24,7 @@ def draw(rng: np.random.Generator) -> Texture:
     traits = Traits.draw(rng)
     collarette = crypts.collarette(rng, traits)
     beyond = DOWN - collarette
-    roughness = 0.22 * noise(rng, 24, 192)
+    roughness = 0.3 * noise(rng, 24, 192)
     fibres = stroma.fibres(rng, traits)
     bare = ramp(beyond, 2, -3)
 
@@ -32,7 +36,9 @@ def draw(rng: np.random.Generator) -> Texture:
     light += cords * (np.maximum((0.03 + 0.06 * traits.relief) * bare - light, 0))
     light += surface.mottling(rng) + surface.furrows(rng, traits)
     light += surface.freckles(rng, traits, roughness) + surface.profile(rng, beyond)
-    values = np.exp(_sway(rng, light)) * (1 - stroma.ruff(rng))
+    light = _sway(rng, traits, light)
+    light += SHADOWING * (light - periodic.blur(light, SCALE, SCALE))
+    values = np.exp(light) * (1 - stroma.ruff(rng))
     return Texture(values / values.mean())
 
 
@@ -47,9 +53,10 @@ def examples(seed: int, count: int) -> Examples:
     return Examples(pixels, np.full_like(pixels, CLEAR), np.arange(count, dtype=np.int64), names)
 
 
-def _sway(rng: np.random.Generator, light: Field) -> Field:
+def _sway(rng: np.random.Generator, traits: Traits, light: Field) -> Field:
     """Bend the tissue, so that fibres wave and lean, and furrows are not perfect circles."""
-    across = SCALE * (3.5 * noise(rng, 4, 12) + 0.8 * noise(rng, 10, 48))
+    across = SCALE * (1.8 * noise(rng, 4, 12) + 0.7 * noise(rng, 12, 64))
+    across += SCALE * 4 * noise(rng, 1, 16) * np.tanh(DOWN / traits.pupillary_width - 0.6)
     across += np.arange(COLUMNS, dtype=np.float32)
     down = np.clip(SCALE * DOWN * (1 + 0.02 * noise(rng, 1, 24)) - 0.5, 0, ROWS - 1)
     bent = cv2.remap(light, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)

@@ -31,12 +31,12 @@ def fibres(rng: np.random.Generator, traits: Traits) -> Field:
 
 def gaps(rng: np.random.Generator, traits: Traits, collarette: Field, roughness: Field) -> Field:
     """The light and shade of the slits between the bundles of the pupillary zone."""
-    size = 0.85 + 0.5 * traits.coarseness
-    contrast = 0.07 + 0.15 * traits.relief
+    size = 0.9 + 0.6 * traits.coarseness
+    contrast = 0.05 + 0.15 * traits.relief
     count = round(traits.pupillary_width * rng.uniform(10, 16) / size**2)
     across = rng.uniform(0, STRIP_COLUMNS, count)
     share = rng.random(count)
-    length = size * rng.lognormal(1.6, 0.3, count)
+    length = size * rng.lognormal(1.4, 0.35, count)
     slits = Hollows(
         across,
         down=4 + share * np.maximum(along(collarette, across) - 0.7 * length - 4, 1),
@@ -46,7 +46,7 @@ def gaps(rng: np.random.Generator, traits: Traits, collarette: Field, roughness:
         taper=rng.uniform(-0.8, 0.8, count),
         shade=contrast * rng.gamma(10, 1 / 10, count),
     )
-    pitch = size * rng.uniform(7.5, 10)
+    pitch = size * rng.uniform(7, 9)
     count = round(STRIP_COLUMNS / pitch)
     folds = Hollows(
         across=(np.arange(count) + rng.random() + rng.normal(0, 0.3, count))
@@ -54,10 +54,10 @@ def gaps(rng: np.random.Generator, traits: Traits, collarette: Field, roughness:
         / count,
         down=rng.normal(2, 1, count),
         width=0.33 * pitch * rng.lognormal(0, 0.2, count),
-        length=(2 + 0.2 * traits.pupillary_width) * rng.lognormal(0, 0.3, count),
+        length=(3 + 0.2 * traits.pupillary_width) * rng.lognormal(0, 0.3, count),
         lean=rng.normal(0, 0.2, count),
         taper=rng.uniform(-0.9, 0, count),
-        shade=contrast * rng.gamma(10, 1 / 10, count),
+        shade=(0.04 + contrast) * rng.gamma(10, 1 / 10, count),
     )
     section = {-2.4: 0, -0.9: 0.5, -0.4: 0.4, 0.5: -0.8, 1.4: -0.9}
     return carve([folds, slits], roughness, 1.6 * size, section)[0]

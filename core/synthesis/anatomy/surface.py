@@ -11,7 +11,7 @@ from collarette.core.synthesis.periodic import Field
 
 def mottling(rng: np.random.Generator) -> Field:
     """Uneven pigment and low radial folds, at every size from clouds to felt."""
-    octaves = {(4, 24): 0.016, (5, 64): 0.014, (14, 96): 0.014, (44, 256): 0.024}
+    octaves = {(4, 24): 0.016, (5, 64): 0.011, (14, 96): 0.009, (40, 384): 0.016}
     strength = rng.lognormal(0, 0.18)
     layers = [
         strength * rng.lognormal(0, 0.25) * size * noise(rng, *knots)
@@ -26,7 +26,7 @@ def furrows(rng: np.random.Generator, traits: Traits) -> Field:
     grooves = arcs * np.minimum(np.abs(arcs), 1.2)
     grooves[:-2] -= 0.6 * grooves[2:]
     zone = bump(DOWN, rng.uniform(0.62, 0.85) * STRIP_ROWS, rng.uniform(5, 10))
-    return 0.04 * traits.furrows * zone * grooves
+    return 0.032 * traits.furrows * zone * grooves
 
 
 def freckles(rng: np.random.Generator, traits: Traits, roughness: Field) -> Field:
@@ -47,9 +47,9 @@ def freckles(rng: np.random.Generator, traits: Traits, roughness: Field) -> Fiel
 
 def profile(rng: np.random.Generator, beyond: Field) -> Field:
     """The slow change of brightness with radius. `beyond` is the distance past the collarette."""
-    ridge = rng.uniform(0, 0.06) * bump(beyond, 2, rng.uniform(3, 9))
-    inner = rng.normal(-0.01, 0.035) * ramp(beyond, 2, -2)
-    slope = rng.normal(-0.06, 0.08) * DOWN / STRIP_ROWS
+    ridge = rng.uniform(0, 0.07) * bump(beyond, 3, rng.uniform(4, 10))
+    inner = rng.normal(-0.02, 0.03) * ramp(beyond, 2, -2)
+    slope = rng.normal(-0.11, 0.08) * DOWN / STRIP_ROWS
     sphincter = rng.uniform(0, 0.18) * bump(DOWN, 0, rng.uniform(3, 8))
     limbus = rng.uniform(0.02, 0.09) * ramp(DOWN, 44, 64)
     return ridge + inner + (slope - sphincter - limbus)
