@@ -14,7 +14,7 @@ from collarette.core.synthesis import periodic
 from collarette.core.synthesis.periodic import Field
 
 SCALE = 1.5
-"""Canvas cells to a strip's cell. More keeps edges crisp in larger images, at its square in time."""
+"""Canvas cells to a strip's cell. More keeps edges crisp in larger images, and costs time."""
 ROWS, COLUMNS = round(SCALE * STRIP_ROWS), round(SCALE * STRIP_COLUMNS)
 DOWN = ((np.arange(ROWS, dtype=np.float32) + 0.5) / SCALE)[:, None]
 """How far each row of the canvas is from the pupil."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
-from collarette.core.synthesis.anatomy.canvas import COLUMNS, SCALE, along, bump, noise
+from collarette.core.synthesis.anatomy.canvas import COLUMNS, along, bump, noise
 from collarette.core.synthesis.anatomy.hollows import Hollows, carve
 from collarette.core.synthesis.anatomy.traits import Traits
 from collarette.core.synthesis.periodic import Field
@@ -48,9 +48,9 @@ def crypts(
 
 
 def ledge(rng: np.random.Generator, traits: Traits, beyond: Field) -> Field:
-    """The collarette's own edge: a thin bright cord with a shadow inside it, plain only in places."""
+    """The collarette's own edge: a bright cord with a shadow inside it, plain only in places."""
     strength = np.maximum(rng.uniform(0, 0.6) + 0.6 * noise(rng, 1, 24), 0)
-    return (0.05 + 0.07 * traits.relief) * strength * beyond * bump(beyond, 0, 1.3)
+    return np.float32(0.05 + 0.07 * traits.relief) * strength * beyond * bump(beyond, 0, 1.3)
 
 
 def _arcades(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:

@@ -28,7 +28,9 @@ def draw(rng: np.random.Generator) -> Texture:
     fibres = stroma.fibres(rng, traits)
     bare = ramp(beyond, 2, -3)
 
-    light = fibres * ((0.012 + 0.03 * traits.relief) * bare + 0.005 + 0.025 * traits.translucency)
+    light: Field = fibres * (
+        (0.012 + 0.03 * traits.relief) * bare + 0.005 + 0.025 * traits.translucency
+    )
     light += stroma.gaps(rng, traits, collarette, roughness)
     light += crypts.ledge(rng, traits, beyond)
     light = crypts.crypts(rng, traits, collarette, roughness, light, fibres)
