@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse.csgraph import connected_components
 
-from collarette.core import matching
-from collarette.core.eye import CLEAR, STRIP_COLUMNS, STRIP_ROWS, Grey, Strip
+from collarette.core.eye import CLEAR, STRIP_ROWS, Grey
 from collarette.core.synthesis import periodic
 from collarette.core.synthesis.lighting import flatten
 
@@ -21,8 +19,6 @@ EDGE_ROWS = 3
 """Rows by the pupil, and by the sclera, that show a boundary more than they show texture."""
 LID_MARGIN, LASH_MARGIN = (11, 15), (3, 5)
 """Rows and columns of the area left out round what is covered, for its shadow or its glow."""
-SAME_EYE_RATE = 1e-7
-"""The false match rate at which two strips count as one eye, whatever their labels say."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +45,7 @@ def prepare(pixels: Grey, masks: Grey, eyes: NDArray[np.int64], photographed: bo
         values = flatten(strip, clear[index] * np.uint8(CLEAR))
         profiles[index] = values.mean(axis=1)
         details[index] = values / profiles[index, :, None] - 1
-    return Bank(details, profiles, clear, _distinct(pixels, masks, eyes))
+    return Bank(details, profiles, clear, np.unique(eyes, return_inverse=True)[1])
 
 
 def _tissue(pixels: Grey, mask: Grey) -> NDArray[np.bool_]:
@@ -66,7 +62,8 @@ def _tissue(pixels: Grey, mask: Grey) -> NDArray[np.bool_]:
     calm = ranked[np.arange(STRIP_ROWS), (~covered).sum(axis=1) * 2 // 5]
     suspect = _grow(contrast > INTRUDING * calm[:, None], LASH_MARGIN) | covered
     suspect[:EDGE_ROWS] = False
-    count, regions = cv2.connectedComponents(suspect.view(np.uint8))
+    count, labels = cv2.connectedComponents(suspect.view(np.uint8))
+    regions = np.asarray(labels, np.int32)
     intruding = np.zeros(count, bool)
     intruding[regions[mask == 0]] = intruding[regions[inside[-1]]] = True
     intruding[0] = False
@@ -76,10 +73,3 @@ def _tissue(pixels: Grey, mask: Grey) -> NDArray[np.bool_]:
 
 def _grow(cells: NDArray[np.bool_], size: tuple[int, int]) -> NDArray[np.bool_]:
     return cv2.dilate(cells.view(np.uint8), np.ones(size, np.uint8)) > 0
-
-
-def _distinct(pixels: Grey, masks: Grey, labels: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Number the eyes. Unlabelled images of one eye must not each get an eye's share."""
-    codes = matching.stack([matching.encode(Strip(*s)) for s in zip(pixels, masks, strict=True)])
-    same = matching.distances(codes, codes) < matching.threshold(SAME_EYE_RATE)
-    return connected_components(same | (labels == labels[:, None]))[1].astype(np.int64)

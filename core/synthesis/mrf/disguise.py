@@ -31,11 +31,12 @@ The nearest sectors of two strangers reach about 4. Lower changes more of the te
 
 
 def warp(values: Field, strength: float, rng: np.random.Generator) -> Field:
-    """Bend a strip smoothly at random, so that no crypt keeps the shape or the radius that it had."""
+    """Bend a strip smoothly at random, so that no crypt keeps its shape or its radius."""
     shifts = strength * np.reshape(WARP, (2, 1, 1)) * rng.standard_normal((2, *WARP_GRID))
     down, across = (periodic.enlarge(shift.astype(np.float32), values.shape) for shift in shifts)
     down += np.float32(strength**2 * rng.uniform(-BULGE, BULGE))
-    y, x = np.indices(values.shape, np.float32, sparse=True)
+    y = np.arange(STRIP_ROWS, dtype=np.float32)[:, None]
+    x = np.arange(STRIP_COLUMNS, dtype=np.float32)
     y = y + down * np.sin(y * np.float32(np.pi / (STRIP_ROWS - 1)))  # both boundaries stay put
     padded = np.pad(values, ((2, 2), (0, 0)), "edge")  # or rows would wrap as columns do
     bent = cv2.remap(padded, x + across, y + 2, cv2.INTER_CUBIC, borderMode=cv2.BORDER_WRAP)

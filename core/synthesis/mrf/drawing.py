@@ -12,7 +12,7 @@ from collarette.core.synthesis.texture import Iris, Texture
 
 def draw(model: Model, settings: Mrf, seed: int, identity: int, attempt: int) -> Iris:
     """The texture of one identity. Each attempt gives an unrelated one."""
-    rng = stream(seed, "mrf", identity, attempt)
+    rng = stream(seed, "mrf", model.checksum, identity, attempt)
     if model.index is None:
         values = _as_published(model, settings, rng)
     else:
@@ -26,7 +26,7 @@ def _as_published(model: Model, settings: Mrf, rng: np.random.Generator) -> NDAr
     assert settings.iterations and settings.tree_depth
     bank, shapes = model.bank, settings.shapes
     pieces = [
-        primitives.cut(bank.details, strip, named.row, named.column, shapes[strip])
+        primitives.cut(bank.details[strip], named.row, named.column, shapes[strip])
         for strip, named in enumerate(settings.named)
     ] or primitives.choose(bank, len(shapes), shapes[0][0], rng)
     count = len(pieces)

@@ -32,7 +32,7 @@ class Index:
     halves: Field
     """The details at half resolution, with WIDE columns repeated at the end."""
     risks: Field
-    """The cost of the patch at each place for showing, or lying near, something that is not iris."""
+    """The cost of the patch at each place for showing, or lying near, what is not iris."""
     traits: NDArray[np.int8]
     """TRAITS x places."""
     characters: Field

@@ -1,5 +1,6 @@
 """What MRF synthesis keeps of its examples."""
 
+import zlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,8 +32,10 @@ class Model:
 
     bank: Bank
     photographed: bool
-    index: Index | None = None
-    cliques: NDArray[np.int64] | None = None
+    checksum: int
+    """Of the strips. It salts each draw, so that one seed gives unrelated eyes from two sources."""
+    index: Index | None
+    cliques: NDArray[np.int64] | None
 
 
 def learn(examples: Examples, settings: Mrf, seed: int, photographed: bool) -> Model:
@@ -47,14 +50,14 @@ def learn(examples: Examples, settings: Mrf, seed: int, photographed: bool) -> M
             )
             raise InputError(message, "source")
         kept = kept[:MOST_STRIPS]
-    bank = prepare(examples.pixels[kept], examples.masks[kept], examples.eyes[kept], photographed)
-    if settings.search == "coherent":
-        return Model(bank, photographed, index=build(bank))
-    if settings.neighbourhood_shape == "square":
-        return Model(bank, photographed)
-    assert settings.neighbourhood and settings.resolutions
-    cliques = neighbourhoods.learn_cliques(bank, settings.neighbourhood, settings.resolutions)
-    return Model(bank, photographed, cliques=cliques)
+    pixels = examples.pixels[kept]
+    bank = prepare(pixels, examples.masks[kept], examples.eyes[kept], photographed)
+    index = build(bank) if settings.search == "coherent" else None
+    cliques = None
+    if settings.neighbourhood_shape == "learned":
+        assert settings.neighbourhood and settings.resolutions
+        cliques = neighbourhoods.learn_cliques(bank, settings.neighbourhood, settings.resolutions)
+    return Model(bank, photographed, zlib.crc32(pixels.tobytes()), index, cliques)
 
 
 def describe(model: Model, settings: Mrf) -> dict[str, Any]:
@@ -73,7 +76,7 @@ def _find(examples: Examples, number: int, primitive: Primitive) -> int:
     if not len(found):
         raise InputError(f"The source has no localized image named {primitive.image!r}.", field)
     shape = primitive.height, primitive.width
-    mask = primitives.cut(examples.masks, found[0], primitive.row, primitive.column, shape)
+    mask = primitives.cut(examples.masks[found[0]], primitive.row, primitive.column, shape)
     if (clear := np.mean(mask == CLEAR)) < LEAST_CLEAR_NAMED:
         raise InputError(
             f"Only {clear:.0%} of this rectangle of {primitive.image!r} is clear iris, and "

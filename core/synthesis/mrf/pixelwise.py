@@ -29,9 +29,11 @@ def synthesize(
     pyramids = [_pyramid(primitive, len(neighbourhoods)) for primitive in primitives]
     coarser = np.zeros((1, 1), np.float32)  # the coarsest level has no neighbours in it
     for level, near in reversed(list(enumerate(neighbourhoods))):
-        vectors = np.vstack([_vectors(*pyramid[level : level + 2], near) for pyramid in pyramids])
-        values = np.concatenate([pyramid[level].ravel() for pyramid in pyramids])
-        forest = tree.grow(vectors, [pyramid[level].size for pyramid in pyramids], tree_depth)
+        vectors = np.vstack(
+            [_vectors(planes[level], planes[level + 1], near) for planes in pyramids]
+        )
+        values = np.concatenate([planes[level].ravel() for planes in pyramids])
+        forest = tree.grow(vectors, [planes[level].size for planes in pyramids], tree_depth)
         vectors, values = vectors[forest.order], values[forest.order]
         chances = weights[:, :: 1 << level, :: 1 << level]
         texture = rng.choice(values, chances.shape[1:])

@@ -8,7 +8,7 @@ from scipy import fft
 
 from collarette.core.compiled import kernel
 from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
-from collarette.core.synthesis.mrf.index import COLUMNS, HIGH, WIDE
+from collarette.core.synthesis.mrf.index import HIGH, WIDE
 from collarette.core.synthesis.mrf.patches import (
     COLUMN,
     LEFT,
@@ -19,58 +19,59 @@ from collarette.core.synthesis.mrf.patches import (
     TOP,
     TOPS,
 )
+from collarette.core.synthesis.periodic import Field
 
 REACH = 4.0
 """Pixels over which a step at a cut is spread. More hides it better and shifts more of a patch."""
 
-HEIGHT, WIDTH = 2 * HIGH, 2 * WIDE
-_ACROSS, _DOWN = WIDTH - 2 * math.ceil(COLUMNS / PER_RING), HEIGHT - 2 * TOPS[1]
+_HEIGHT, _WIDTH = 2 * HIGH, 2 * WIDE
+_OVERLAP_DOWN = _HEIGHT - 2 * TOPS[1]
+_OVERLAP_ACROSS = _WIDTH - 2 * math.ceil(STRIP_COLUMNS / 2 / PER_RING)
+_LAPLACIAN = np.add.outer(  # its eigenvalues: cosines down the strip, and waves round it
+    2 - 2 * np.cos(np.pi * np.arange(STRIP_ROWS) / STRIP_ROWS),
+    2 - 2 * np.cos(2 * np.pi * fft.rfftfreq(STRIP_COLUMNS)),
+).astype(np.float32)
 
 
-def _damping():
-    down = 2 - 2 * np.cos(np.pi * np.arange(STRIP_ROWS) / STRIP_ROWS)
-    across = 2 - 2 * np.cos(2 * np.pi * fft.rfftfreq(STRIP_COLUMNS))
-    return (1 / (REACH**-2 + down[:, None] + across)).astype(np.float32)
+def join(details: Field, gains: Field, plan: NDArray[np.int64]) -> Field:
+    """The planned patches as one strip at full resolution.
 
-
-_DAMPING = _damping()
-
-
-def join(details, gains, plan):
+    It is the strip nearest to the cut patches whose gradients are the patches' own, across the
+    cuts too: a screened Poisson equation, solved by transform.
+    """
     layers = np.zeros((3, STRIP_ROWS, STRIP_COLUMNS), np.float32)
     _paste(details, gains, plan, layers)
     values, down, across = layers
     down -= np.diff(values, axis=0, prepend=values[:1])
     across -= values - np.roll(values, 1, axis=1)
     pull = across - np.roll(across, -1, axis=1) - np.diff(down, axis=0, append=np.float32(0))
-    spectrum = fft.rfft(fft.dct(pull, axis=0)) * _DAMPING
+    spectrum = fft.rfft(fft.dct(pull, axis=0)) / (REACH**-2 + _LAPLACIAN)
     return values + fft.idct(fft.irfft(spectrum), axis=0)
 
 
 @kernel
-def _paste(details, gains, plan, layers):
-    patch = np.empty((HEIGHT, WIDTH), np.float32)
-    error = np.empty((HEIGHT, WIDTH), np.float32)
-    kept = np.empty((HEIGHT, WIDTH), np.bool_)
+def _paste(details: Field, gains: Field, plan: NDArray[np.int64], layers: Field) -> None:
+    """Lay each patch's values, and its differences down and across, over the earlier ones."""
+    patch = np.empty((_HEIGHT, _WIDTH), np.float32)
+    error = np.empty((_HEIGHT, _WIDTH), np.float32)
+    kept = np.empty((_HEIGHT, _WIDTH), np.bool_)
     for index in range(len(plan)):
         strip, top, left = plan[index, STRIP], 2 * plan[index, TOP], 2 * plan[index, LEFT]
         row, start = 2 * plan[index, ROW], 2 * plan[index, COLUMN]
-        for y in range(HEIGHT):
-            for x in range(WIDTH):
-                across = WIDTH - 1 - x if plan[index, MIRRORED] else x
-                patch[y, x] = (
-                    gains[strip] * details[strip, row + y, (start + across) % STRIP_COLUMNS]
-                )
+        for y in range(_HEIGHT):
+            for x in range(_WIDTH):
+                column = start + (_WIDTH - 1 - x if plan[index, MIRRORED] else x)
+                patch[y, x] = gains[strip] * details[strip, row + y, column % STRIP_COLUMNS]
                 error[y, x] = (patch[y, x] - layers[0, top + y, (left + x) % STRIP_COLUMNS]) ** 2
                 kept[y, x] = False
         if index % PER_RING:
-            _cut(error[:, :_ACROSS], kept[:, :_ACROSS])
-        if index % PER_RING == PER_RING - 1:
-            _cut(error[:, : -_ACROSS - 1 : -1], kept[:, : -_ACROSS - 1 : -1])
+            _cut(error[:, :_OVERLAP_ACROSS], kept[:, :_OVERLAP_ACROSS])
+        if index % PER_RING == PER_RING - 1:  # the last of a ring meets the first
+            _cut(error[:, : -_OVERLAP_ACROSS - 1 : -1], kept[:, : -_OVERLAP_ACROSS - 1 : -1])
         if top:
-            _cut(error.T[:, :_DOWN:1][::1], kept.T[:, :_DOWN:1][::1])
-        for y in range(HEIGHT):
-            for x in range(WIDTH):
+            _cut(error.T[::-1, :_OVERLAP_DOWN], kept.T[::-1, :_OVERLAP_DOWN])
+        for y in range(_HEIGHT):
+            for x in range(_WIDTH):
                 column = (left + x) % STRIP_COLUMNS
                 if not kept[y, x]:
                     layers[0, top + y, column] = patch[y, x]
@@ -81,15 +82,17 @@ def _paste(details, gains, plan, layers):
 
 
 @kernel
-def _cut(error, kept):
-    """Mark what lies on or left of the top-to-bottom path of least error."""
-    rows, columns = error.shape
-    total = np.full((rows + 1, columns + 1), np.inf, np.float32)
+def _cut(error: Field, kept: NDArray[np.bool_]) -> None:
+    """Mark what lies left of the path of least error from top to bottom (Efros and Freeman)."""
+    rows, gaps = len(error), error.shape[1] - 1
+    total = np.empty((rows, gaps), np.float32)
     for y in range(rows):
-        for x in range(columns - 1):
-            before = min(total[y - 1, x], total[y - 1, x + 1], total[y - 1, x - 1]) if y else 0
-            total[y, x] = before + error[y, x] + error[y, x + 1]
-    low, high, best = 0, columns - 1, 0
+        for x in range(gaps):
+            total[y, x] = error[y, x] + error[y, x + 1]
+            if y:
+                sides = min(total[y - 1, max(x - 1, 0)], total[y - 1, min(x + 1, gaps - 1)])
+                total[y, x] += min(total[y - 1, x], sides)
+    low, high = 0, gaps
     for y in range(rows - 1, -1, -1):
         best = low
         for x in range(low, high):
@@ -97,4 +100,4 @@ def _cut(error, kept):
                 best = x
         for x in range(best + 1):
             kept[y, x] = True
-        low, high = max(best - 1, 0), min(best + 2, columns - 1)
+        low, high = max(best - 1, 0), min(best + 2, gaps)

@@ -1,6 +1,5 @@
 """The parameters of MRF synthesis, under the thesis's names."""
 
-import math
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -11,6 +10,7 @@ ROWS, COLUMNS = 64, 512
 """The size of a strip, repeated here so that reading settings does not load numpy."""
 MOST_SECONDS = 30
 """The longest that one texture may be expected to take."""
+_BRANCHING = 1.7  # not 2, since 2-means splits unevenly and the larger side is asked more often
 PUBLISHED = {
     "primitives": 3,
     "primitive_size": 30,
@@ -34,7 +34,9 @@ class Primitive(Settings):
     column: int = Field(ge=0, lt=COLUMNS)
     """The left column. The rectangle may run on past column 511 to column 0."""
     height: int = Field(30, ge=8, le=ROWS)
+    """In rows."""
     width: int = Field(30, ge=8, le=128)
+    """In columns."""
 
     @model_validator(mode="after")
     def _inside_the_strip(self) -> Self:
@@ -96,6 +98,8 @@ class Mrf(Settings):
             raise ValueError(f"neighbourhood must be at most {side}, the smallest primitive's side")
         if side < 3 << (self.resolutions - 1):
             raise ValueError(f"resolutions is too high for a primitive of {side} pixels")
+        if sum(height * width for height, width in self.shapes) > ROWS * COLUMNS:
+            raise ValueError(f"the primitives may hold at most {ROWS * COLUMNS} pixels in all")
         if cost(self) > MOST_SECONDS:
             raise ValueError(
                 f"a texture would take about {cost(self):.0f} s and the limit is {MOST_SECONDS} s: "
@@ -125,12 +129,13 @@ class Mrf(Settings):
 
 
 def cost(settings: Mrf) -> float:
-    """Roughly the CPU seconds that one texture takes."""
+    """Roughly the CPU seconds that one texture takes, fitted to timings on one core."""
     if settings.search == "coherent":
-        return 0.01
+        return 0.015
     assert settings.neighbourhood and settings.iterations and settings.tree_depth
-    candidates = max(height * width for height, width in settings.shapes)
-    if settings.search == "tree":
-        candidates = math.ceil(2 * candidates / 2**settings.tree_depth) + 2 * settings.tree_depth
-    neighbours = settings.neighbourhood**2
-    return 0.05 + ROWS * COLUMNS * settings.iterations * candidates * neighbours * 1e-10
+    sizes = [height * width for height, width in settings.shapes]
+    depth = settings.tree_depth if settings.search == "tree" else 0
+    area = settings.neighbourhood**2
+    trees = 1e-8 * sum(sizes) * area * (depth + 1) + 1e-4 * len(sizes) * 2**depth
+    compared = max(sizes) / _BRANCHING**depth + 2 * depth + 10
+    return 0.01 + trees + ROWS * COLUMNS * settings.iterations * compared * (3e-9 + 7e-11 * area)

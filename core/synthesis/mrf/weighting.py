@@ -27,7 +27,8 @@ def gaussian(count: int, rng: np.random.Generator) -> NDArray[np.float64]:
     """
     weights = np.zeros((count, STRIP_ROWS, STRIP_COLUMNS))
     peaked = count - 2
-    for peak in range(max(rng.integers(*PEAKS, endpoint=True), peaked) if peaked > 0 else 0):
+    peaks = max(int(rng.integers(*PEAKS, endpoint=True)), peaked) if peaked > 0 else 0
+    for peak in range(peaks):
         row, column = rng.uniform(PUPILLARY_ROWS, STRIP_ROWS), rng.uniform(0, STRIP_COLUMNS)
         down = np.arange(STRIP_ROWS) - row
         across = (np.arange(STRIP_COLUMNS) - column) % STRIP_COLUMNS

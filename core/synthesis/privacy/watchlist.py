@@ -21,7 +21,7 @@ STEP = ANGLES // WORDS
 BANDS = len(WAVELENGTHS)
 FALSE_ALARM_RATE = 1e-6
 """The chance that a texture matches one unrelated strip, whole or in any sector."""
-INDEPENDENCE = np.array([0.45, 0.7])
+INDEPENDENCE = np.array([0.43, 0.7])
 """Degrees of freedom for each bit compared, in each band, as measured between different eyes."""
 SECTOR_FREEDOM = 140
 """Degrees of freedom to which a sector's distance is normalized."""
