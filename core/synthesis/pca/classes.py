@@ -92,7 +92,8 @@ def search_code(deviations: Floats, limits: Floats, rng: np.random.Generator) ->
     weights = np.square(LEAST_SIZE * deviations).astype(np.float32)
     # Every word so far is the product of a row of each half, so one matrix product weighs them all.
     halves = [np.ones((1, len(weights)), np.float32)] * 2
-    words, spacings, spacing = [], [], math.inf
+    words: list[NDArray[np.float32]] = []
+    spacings, spacing = [], math.inf
     for _ in range(2 * CODE_BITS):
         if len(words) == CODE_BITS:
             break

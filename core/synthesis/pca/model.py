@@ -66,7 +66,6 @@ def learn(examples: Examples, settings: Pca, seed: int, photographed: bool) -> M
     kept = (examples.masks == CLEAR).mean(axis=(1, 2)) >= LEAST_CLEAR
     _check_enough(examples.eyes[kept], settings)
     bank = prepare(examples.pixels[kept], examples.masks[kept], examples.eyes[kept], photographed)
-    _check_enough(bank.eyes, settings)  # differently labelled strips may be of one eye
     best = np.sort(np.unique(bank.eyes, return_index=True)[1])
     strips = GREY * bank.profiles[:, :, None] * (1 + bank.details * bank.clear)
     vectors = bases.downsample(strips)

@@ -18,8 +18,9 @@ HEIGHT, WIDTH, OVERLAP = 24, 20, 4
 """A patch, and how much of it neighbours share, in cells. Larger keeps more crypts whole, but
 copies more of one eye: this is 14 degrees by three eighths of the depth."""
 BANDS = (STRIP_ROWS - OVERLAP) // (HEIGHT - OVERLAP)
-PLACES = STRIP_COLUMNS // (WIDTH - OVERLAP)
-CANDIDATES = 96
+STEP = WIDTH - OVERLAP
+PLACES = STRIP_COLUMNS // STEP
+CANDIDATES = 64
 """Patches tried at each place. More join better, but cost time and favour the same few."""
 FEWEST_PATCHES = 400
 """Patches that a band chooses among. Where fewer are wholly clear, the clearest fill the number."""
@@ -28,6 +29,8 @@ KIN = 24
 character, and each of those eyes a larger share of it."""
 GUIDANCE = 0.3
 """Weight of a patch's likeness to the coarse strip, against its fit to its neighbours."""
+SAME_EYE = 100.0
+"""The cost of touching a patch of the same eye: more than any misfit."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,15 +105,14 @@ def _repeat(strips: np.ndarray, columns: int) -> np.ndarray:
 def _join(details: NDArray[np.int8], chosen: NDArray[np.int64]) -> Vectors:
     """Cross-fade the patches, with weights that keep the contrast of partly alike neighbours."""
     rise = (((np.arange(OVERLAP) + 0.5) / OVERLAP) ** 0.75).astype(np.float32)
-    step = WIDTH - OVERLAP
     joined = np.zeros((STRIP_ROWS, STRIP_COLUMNS), np.float32)
     windows = sliding_window_view(details, (HEIGHT, WIDTH), axis=(1, 2))
     for band, (eyes, columns) in enumerate(chosen.transpose(0, 2, 1)):
         top = band * (HEIGHT - OVERLAP)
         patches = windows[eyes, top, columns * SHRINK].astype(np.float32)
         patches[..., :OVERLAP] *= rise
-        patches[..., :OVERLAP] += np.roll(patches[..., step:], 1, axis=0) * rise[::-1]
-        ring = patches[..., :step].transpose(1, 0, 2).reshape(HEIGHT, STRIP_COLUMNS)
+        patches[..., :OVERLAP] += np.roll(patches[..., STEP:], 1, axis=0) * rise[::-1]
+        ring = patches[..., :STEP].transpose(1, 0, 2).reshape(HEIGHT, STRIP_COLUMNS)
         if band > 0:
             ring[:OVERLAP] *= rise[:, None]
         if band < BANDS - 1:
@@ -128,54 +130,45 @@ def _choose(
     Misfit is squared difference over summed energy, so that flat patches have no advantage.
     """
     chosen = np.empty((BANDS, PLACES, 2), np.int64)
-    step = WIDTH - OVERLAP
-    laid = np.zeros((HEIGHT, WIDTH), np.float32)
-    known = np.zeros((HEIGHT, WIDTH), np.float32)
     for band in range(BANDS):
         top = band * (HEIGHT - OVERLAP)
         for place in range(PLACES):
-            for y in range(HEIGHT):
-                for x in range(WIDTH):
-                    source, shift = (band, place - 1), step
-                    if band > 0 and y < OVERLAP:
-                        source, shift = (band - 1, place), 0
-                    elif place == PLACES - 1 and x >= step:
-                        source, shift = (band, 0), -step
-                    elif place == 0 or x >= OVERLAP:
-                        known[y, x] = laid[y, x] = 0
-                        continue
-                    eye, column = chosen[source[0], source[1], 0], chosen[source[0], source[1], 1]
-                    known[y, x], laid[y, x] = 1, details[eye, top + y, column * SHRINK + x + shift]
-
             least = np.inf
             for candidate in range(CANDIDATES):
-                eye = proposals[band, place, candidate, 0]
-                column = proposals[band, place, candidate, 1]
-                misfit, energy = np.float32(0), np.float32(1)
-                for y in range(HEIGHT):
-                    row = details[eye, top + y, column * SHRINK :]
-                    for x in range(WIDTH if y < OVERLAP or place == PLACES - 1 else OVERLAP):
-                        own = row[x] * known[y, x]
-                        misfit += (own - laid[y, x]) ** 2
-                        energy += own**2 + laid[y, x] ** 2
-                cost = misfit / energy
-                misfit, energy = np.float32(0), np.float32(1)
-                for y in range(top // SHRINK, (top + HEIGHT) // SHRINK):
-                    for x in range(WIDTH // SHRINK):
-                        own, wanted = (
-                            guides[eye, y, column + x],
-                            guide[y, place * step // SHRINK + x],
-                        )
-                        misfit += (own - wanted) ** 2
-                        energy += own**2 + wanted**2
-                cost += GUIDANCE * misfit / energy
-                if (
-                    (place > 0 and eye == chosen[band, place - 1, 0])
-                    or (band > 0 and eye == chosen[band - 1, place, 0])
-                    or (place == PLACES - 1 and eye == chosen[band, 0, 0])
+                eye, column = proposals[band, place, candidate]
+                cost = GUIDANCE * _unlikeness(guides, eye, column, guide, top, place * STEP)
+                misfit, energy = 0, 1
+                for other_band, other_place, rows, own, theirs, columns, laid in (
+                    (band, place - 1, HEIGHT, 0, STEP, OVERLAP, place > 0),
+                    (band - 1, place, OVERLAP, 0, 0, WIDTH, band > 0),
+                    (band, 0, HEIGHT, STEP, 0, OVERLAP, place == PLACES - 1),
                 ):
-                    cost += 100  # more than any misfit
+                    if not laid or cost >= least:
+                        continue
+                    other, start = chosen[other_band, other_place]
+                    cost += SAME_EYE if other == eye else 0
+                    for y in range(top, top + rows):
+                        for x in range(columns):
+                            new = int(details[eye, y, column * SHRINK + own + x])
+                            old = int(details[other, y, start * SHRINK + theirs + x])
+                            misfit += (new - old) * (new - old)
+                            energy += new * new + old * old
+                cost += misfit / energy
                 if cost < least:
                     least = cost
                     chosen[band, place, 0], chosen[band, place, 1] = eye, column
     return chosen
+
+
+@kernel
+def _unlikeness(
+    guides: Vectors, eye: int, column: int, guide: Vectors, top: int, left: int
+) -> float:
+    """The misfit between a patch's coarse values and those of the place where it would go."""
+    misfit, energy = 0.0, 1.0
+    for y in range(top // SHRINK, (top + HEIGHT) // SHRINK):
+        for x in range(WIDTH // SHRINK):
+            own, wanted = guides[eye, y, column + x], guide[y, left // SHRINK + x]
+            misfit += (own - wanted) * (own - wanted)
+            energy += own * own + wanted * wanted
+    return misfit / energy
