@@ -1,10 +1,22 @@
 """The HTTP interface, one file for each feature."""
 
-from collarette.app.routes import downloads, jobs, localization, monitoring, synthesis
+from collarette.app.routes import (
+    analysis,
+    downloads,
+    jobs,
+    localization,
+    monitoring,
+    synthesis,
+    users,
+    validation,
+)
 
 ROUTERS = [
     localization.router,
+    analysis.router,
     synthesis.router,
+    validation.router,
+    users.router,
     jobs.router,
     downloads.router,
     monitoring.router,

@@ -14,7 +14,7 @@ from collarette.core.analysis.lattice import Lattice, Offsets
 from collarette.core.compiled import kernel
 from collarette.core.eye import Floats, Grey
 
-_STEP = 0.5  # of the first correction: larger steps arrive sooner, and overshoot
+_STEP = 0.25  # of the first correction: larger steps arrive sooner, and overshoot
 _HALF_STEP_AFTER = 60  # sweeps
 _RARE = 0.02  # added to a difference's share, so that rare ones get no wild corrections
 
@@ -83,7 +83,8 @@ def refine(
     wanted = shares(histograms(lattice, model.offsets))
     # Families pull together, so each takes a smaller step the more of them there are.
     steps = _STEP / np.sqrt(len(wanted)) / (wanted + _RARE)
-    potentials, total = model.potentials.copy(), np.zeros_like(model.potentials)
+    # The first estimate takes families as unrelated. In full, it would freeze the sample flat.
+    potentials, total = model.potentials / len(wanted), np.zeros_like(model.potentials)
     field = _noise(model.levels, shape, rng)
     for sweep in range(sweeps):
         _relax(field, Model(model.offsets, potentials), rng)

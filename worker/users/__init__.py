@@ -1,0 +1,1 @@
+"""Enrolled users: their tables, enrolment, the search among them, and their erasure."""
