@@ -30,12 +30,14 @@ def outline(contour: Contour) -> Points:
     return complex(contour.x, contour.y) + (contour.r + waves.real) * DIRECTIONS
 
 
-def follow_pupil(pyramid: Pyramid, circle: Contour) -> Contour:
-    """The pupil's boundary near a circle."""
+def follow_pupil(pyramid: Pyramid, circle: Contour, trust: Floats | float = 1.0) -> Contour:
+    """The pupil's boundary near a circle. `trust` weighs each ray, from 0 to 1."""
     step = circle.r * _PUPIL_REACH / _MIDDLE
     rays = cv2.morphologyEx(_rays(pyramid, circle, step), cv2.MORPH_OPEN, _GLINT)
     iris = float(np.sort(rays[:, -6])[RAYS // 2])
-    trust = np.where(rays[:, _MIDDLE - 5 : _MIDDLE + 6].max(axis=1) > _GLARE * iris + 10, 0.05, 1)
+    trust = trust * np.where(
+        rays[:, _MIDDLE - 5 : _MIDDLE + 6].max(axis=1) > _GLARE * iris + 10, 0.05, 1
+    )
     rises = _rises(np.minimum(rays, iris, dtype=np.float32), 1.3)
     return _fit(circle, step, rises, trust, _PUPIL_STIFFNESS, np.zeros(len(_PUPIL_STIFFNESS)))
 
@@ -45,7 +47,7 @@ def follow_limbus(pyramid: Pyramid, circle: Contour, pupil: Contour, trust: Floa
     step = circle.r * _LIMBUS_REACH / _MIDDLE
     rises = _rises(pyramid.log(cv2.medianBlur(_rays(pyramid, circle, step), 3)), 2.2)
     rest = np.array([0, pupil.x - circle.x, pupil.y - circle.y, 0, 0]) / step
-    trust = trust * inside(outline(circle), pyramid.levels[0].shape)
+    trust = trust * inside(outline(circle), pyramid.levels[0].shape).astype(float)
     return _fit(circle, step, rises, trust, _LIMBUS_STIFFNESS, rest)
 
 

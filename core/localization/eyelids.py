@@ -1,21 +1,34 @@
-"""Eyelids as parabolas (thesis 2.5.1, step 3)."""
+"""Eyelids as parabolas (thesis 2.5.1, step 3).
+
+The thesis takes the parabola along which brightness changes most. That is often the top of the
+lashes or a fold of skin, so by default a parabola is also scored by what it leaves uncovered.
+"""
 
 import itertools
 
 import cv2
 import numpy as np
 
-from collarette.core.eye import Contour, Eyelid, Floats
+from collarette.core.eye import Contour, Eyelid, Geometry
 from collarette.core.localization import integro_differential as operator
-from collarette.core.localization.pyramid import Plane, Pyramid, Window, without_glints
+from collarette.core.localization.pyramid import Plane, Points, Pyramid, Window, without_glints
 
 _CELLS = 40  # the iris's radius in the view in which lids are sought
 _HALF = 50
-_ACROSS = np.arange(-_HALF, _HALF + 1) / _CELLS
-_SHAPES = np.array(
-    list(itertools.product(np.linspace(-0.35, 0.35, 11), np.linspace(0.04, 0.46, 7)))
-)
-_PATHS = np.rint(_CELLS * (_SHAPES[:, :1] * _ACROSS + _SHAPES[:, 1:] * _ACROSS**2)).astype(np.int64)
+_ACROSS = np.arange(-_HALF, _HALF + 1, dtype=np.float32) / _CELLS
+_RADII = np.hypot(_ACROSS, _ACROSS[:, None])
+_IRIS, _SCLERA = _RADII < 0.95, _RADII > 1.07  # between them, the limbus would pass for a lid
+_PLAIN = (_RADII < 0.9) & (np.abs(_ACROSS[:, None] - 0.15) < 0.3)  # iris that lids seldom cover
+
+_SHAPES = np.array(list(itertools.product(np.arange(-7, 8) / 20, np.arange(9) / 20 + 0.04)))
+_PATHS = np.rint(_CELLS * _SHAPES @ [_ACROSS, _ACROSS**2]).astype(np.int64)
+_ODDNESS = (_SHAPES - (0, 0.2)) ** 2 @ [400, 700]  # the price of a steep or oddly curved lid
+_APEXES = range(-2, _HALF - 4)
+
+_KNEE = 0.02  # log brightness a cell, at which an edge counts half
+# What each cue is worth, in the order of `_cues`: on the margin itself, and in the iris left open.
+_UPPER = np.array([[7, 0, 1, 0, 0, 0], [0, 2.5, 0, -2, -3, 1.15]], np.float32)
+_LOWER = np.array([[6.5, -2, 1.5, 0, 0, 0], [-1.8, 0.8, 0.5, 0, -1.3, 0.9]], np.float32)
 
 
 def window_on(iris: Contour) -> Window:
@@ -23,29 +36,64 @@ def window_on(iris: Contour) -> Window:
     return Window(iris.x, iris.y, iris.r / _CELLS, _HALF)
 
 
-def strongest(merit: Plane, window: Window, upper: bool, apexes: range) -> tuple[Eyelid, float]:
-    """The parabola along which `merit` sums highest, and that sum (equation 2.10).
+def strongest(merit: Plane, window: Window, side: int, oddness: float = 0) -> Eyelid:
+    """The parabola (equation 2.10) along which `merit` sums highest.
 
-    `apexes` are the rows at which it may cross the window's middle column.
+    `side` is 1 for the upper lid and -1 for the lower. `merit` covers that half of the window,
+    with rows running from the window's edge to its middle.
     """
-    bend = 1 if upper else -1
-    totals = operator.path_sums(merit.T, bend * _PATHS, apexes)
-    shape, apex = np.unravel_index(totals.argmax(), totals.shape)
-    slope, curvature = (bend * _SHAPES[shape]).tolist()
-    y = window.y + (apexes[apex] - _HALF) * window.step
-    return Eyelid(window.x, y, slope, curvature / (_CELLS * window.step)), float(totals.max())
+    totals = operator.path_sums(merit.T, _PATHS, _APEXES) - oddness * _ODDNESS[:, None]
+    shape, apex = divmod(int(totals.argmax()), len(_APEXES))
+    slope, curvature = (side * _SHAPES[shape]).tolist()
+    y = window.y + side * (_APEXES[apex] - _HALF) * window.step
+    return Eyelid(window.x, y, slope, curvature / (_CELLS * window.step))
+
+
+def off_pupil(window: Window, pupil: Contour) -> np.ndarray:
+    """Which cells of the window are clear of the pupil and its edge."""
+    reach = _ACROSS * (_CELLS * window.step)
+    squares = (reach + window.x - pupil.x) ** 2 + (reach + window.y - pupil.y)[:, None] ** 2
+    return squares > (pupil.r + 3 * window.step) ** 2
+
+
+def between(geometry: Geometry, points: Points, margin: float = 0) -> np.ndarray:
+    """Which points lie between the lids, by at least `margin` pixels."""
+    upper, lower, x, y = geometry.upper_lid, geometry.lower_lid, points.real, points.imag
+    top = upper.height(x) if upper else -np.inf
+    return (y > top + margin) & (y < (lower.height(x) if lower else np.inf) - margin)
 
 
 def find(pyramid: Pyramid, pupil: Contour, iris: Contour) -> tuple[Eyelid | None, Eyelid | None]:
-    """The upper and the lower lid's margin."""
+    """The upper and the lower lid's margin, or None for one that stays clear of the iris."""
     window = window_on(iris)
-    cells = cv2.medianBlur(without_glints(pyramid.view(window), 3), 5)
-    rise = cv2.Sobel(pyramid.log(cells), -1, 0, 1, scale=1 / 8)
-    x, y = _ACROSS * iris.r + iris.x, _ACROSS[:, None] * iris.r + iris.y
-    away = (np.hypot(x - pupil.x, y - pupil.y) > pupil.r + 0.1 * iris.r) & (
-        np.abs(np.hypot(_ACROSS, _ACROSS[:, None]) - 1) > 0.05
-    )
-    merit = np.minimum(np.abs(rise), 0.05) * away
-    upper, _ = strongest(merit, window, True, range(0, _HALF - 6))
-    lower, _ = strongest(merit, window, False, range(_HALF + 14, 2 * _HALF + 1))
-    return upper, lower
+    lids = []
+    for side, worth, cues in zip(
+        (1, -1), (_UPPER, _LOWER), _cues(pyramid, window, pupil), strict=True
+    ):
+        margin, opening = (worth @ cues.reshape(len(cues), -1)).reshape(2, _HALF, -1)
+        lid = strongest(margin + opening[::-1].cumsum(axis=0)[::-1], window, side, oddness=1)
+        lids.append(lid if side * (iris.y - lid.y) < 1.25 * iris.r else None)
+    return lids[0], lids[1]
+
+
+def _cues(pyramid: Pyramid, window: Window, pupil: Contour) -> list[Plane]:
+    """Maps from 0 to 1 for the upper half of the view, and for the lower half turned over."""
+    cells = pyramid.view(window)
+    smooth = pyramid.log(cv2.medianBlur(without_glints(cells, 3), 5))
+    slope = cv2.Sobel(smooth, -1, 0, 1, scale=1 / 8)
+    slope /= np.abs(slope) + _KNEE
+    streaks = cv2.blur(np.abs(cv2.Sobel(pyramid.log(cells), -1, 1, 0, scale=1 / 8)), (3, 3))
+    iris = off_pupil(window, pupil) & _IRIS
+    plain = np.sort([smooth[iris & _PLAIN], streaks[iris & _PLAIN]])
+    grey, grain = plain[:, plain.shape[1] // 2] if plain.size else (0, 0)
+    pale = ((smooth - (grey + 0.05)) * 5).clip(0, 1)
+    lashes = streaks / (streaks + (2 * grain + 0.004))
+
+    halves = []
+    for side in (1, -1):
+        half = np.s_[:_HALF] if side == 1 else np.s_[:_HALF:-1]
+        within, inward = iris[half].astype(np.float32), side * slope[half]
+        darkening, brightening = np.maximum(-inward, 0), np.maximum(inward, 0)
+        maps = [darkening * within, brightening * within, darkening * _SCLERA[half]]
+        halves.append(np.array([*maps, pale[half] * within, lashes[half] * within, within]))
+    return halves

@@ -1,34 +1,107 @@
 """Which pixels are iris, and which of those a lash or a reflection covers."""
 
+import math
+
 import cv2
 import numpy as np
 
-from collarette.core.eye import CLEAR, COVERED, Geometry, Grey
-from collarette.core.localization.contours import ANGLES
+from collarette.core.eye import CLEAR, COVERED, Contour, Geometry, Grey
+from collarette.core.localization.contours import outline
+from collarette.core.localization.pyramid import remap
 
 _FRACTION_BITS = 4
+_WORKING_RADIUS = 120  # pixels; a larger iris is shrunk before lashes are sought
+_PLAIN = np.linspace(0.2, 0.85, 12)[:, None], np.r_[-3:8, 24:35]  # depths and rays that lids spare
+
+# Each is in spreads of the iris's own grey. Lower masks more lashes, and more texture with them.
+_LASH, _SHADOW, _GLINT, _GLARE = 2.0, 4.0, 4.0, 6.0
+_LEAST_SPREAD = 0.03  # of the iris's grey, for an iris with no texture to go by
+
+
+def box(iris: Contour, shape: tuple[int, ...]) -> tuple[slice, slice]:
+    """The rows and columns of an image that hold an iris."""
+    reach = iris.r + sum(map(abs, iris.harmonics)) + 1
+    rows, columns = (
+        slice(*(min(max(round(at + side * reach), 0), size) for side in (-1, 1)))
+        for at, size in zip((iris.y, iris.x), shape, strict=True)
+    )
+    return rows, columns
 
 
 def between_lids(geometry: Geometry, shape: tuple[int, ...]) -> Grey:
     """A mask that is CLEAR from the pupil to the limbus and from lid to lid."""
     mask = np.zeros(shape, np.uint8)
+    # fillPoly also sets the pixels under the outline, so each outline is drawn half a pixel in.
     for contour, value in ((geometry.iris, CLEAR), (geometry.pupil, 0)):
-        corners = np.rint(np.column_stack(contour.points(ANGLES)) * 2**_FRACTION_BITS)
+        inset = Contour(contour.x, contour.y, contour.r - 0.4, contour.harmonics)
+        corners = np.rint(outline(inset).view(float).reshape(-1, 2) * 2**_FRACTION_BITS)
         cv2.fillPoly(mask, [corners.astype(np.int32)], value, shift=_FRACTION_BITS)
-    x, y = np.arange(shape[1]), np.arange(shape[0])[:, None]
-    if geometry.upper_lid:
-        mask[y < geometry.upper_lid.height(x)] = 0
-    if geometry.lower_lid:
-        mask[y > geometry.lower_lid.height(x)] = 0
+    area = box(geometry.iris, shape)
+    mask[area] *= _below_lid(geometry, area, 0)
     return mask
 
 
 def draw(image: Grey, geometry: Geometry) -> Grey:
     """The mask of an eye, as `Eye` defines it."""
     mask = between_lids(geometry, image.shape)
-    values = image[mask > 0].astype(np.float32)
-    if len(values):
-        middle = np.median(values)
-        spread = 1.5 * np.median(np.abs(values - middle)) + 1
-        mask[(mask > 0) & (np.abs(image - middle) > 3.5 * spread)] = COVERED
+    area = box(geometry.iris, image.shape)
+    if not mask[area].any():
+        return mask
+    stride = math.ceil(geometry.iris.r / _WORKING_RADIUS)
+    pixels, ring = image[area], mask[area]
+    if stride > 1:
+        pixels = cv2.blur(pixels, (stride, stride))[::stride, ::stride]
+    rim = ~_below_lid(geometry, area, 0.08 * geometry.iris.r)[::stride, ::stride]
+    covered = _covered(
+        pixels, ring[::stride, ::stride], rim, geometry.iris.r / stride, *_tone(image, geometry)
+    )
+    if stride > 1:
+        covered = cv2.resize(covered, ring.shape[::-1], interpolation=cv2.INTER_LINEAR)
+    ring[(covered > 127) & (ring > 0)] = COVERED
     return mask
+
+
+def _below_lid(geometry: Geometry, area: tuple[slice, slice], margin: float) -> np.ndarray:
+    y, x = (np.arange(span.start, span.stop, dtype=np.float32) for span in area)
+    upper, lower = geometry.upper_lid, geometry.lower_lid
+    top = upper.height(x) + margin if upper else np.full_like(x, y[:1].sum() + margin)
+    return (y[:, None] >= top) & (y[:, None] <= (lower.height(x) if lower else np.inf))
+
+
+def _tone(image: Grey, geometry: Geometry) -> tuple[float, float, float]:
+    """The darker and the brighter side's median grey, and the texture's spread about them."""
+    depths, rays = _PLAIN
+    inner, outer = outline(geometry.pupil)[rays], outline(geometry.iris)[rays]
+    sides = np.sort(remap(image, inner + depths * (outer - inner)).T.reshape(2, -1)).astype(float)
+    low, middle, high = sides[:, [int(share * sides.shape[1]) for share in (0.25, 0.5, 0.75)]].T
+    spread = max((high - low).min() / 1.35, _LEAST_SPREAD * middle.mean(), 1)
+    return float(middle.min()), float(middle.max()), float(spread)
+
+
+def _covered(
+    pixels: Grey,
+    ring: Grey,
+    rim: np.ndarray,
+    radius: float,
+    dim: float,
+    bright: float,
+    spread: float,
+) -> Grey:
+    """255 under reflections, and under dark streaks that reach in from the upper lid."""
+    width = 2 * max(round(radius / 22), 1) + 1
+    grown = np.ones((3, 3), np.uint8)
+    smooth = cv2.blur(pixels, (1, 3))
+    thin = cv2.morphologyEx(smooth, cv2.MORPH_BLACKHAT, np.ones((1, width), np.uint8))
+    dark = ((thin > _LASH * spread) | (smooth < dim - _SHADOW * spread)) & (
+        cv2.erode(ring, grown, iterations=2) > 0
+    )
+    joined = (dark | rim).view(np.uint8)
+    joined[0] = 1
+    cv2.floodFill(joined, None, (0, 0), 2, flags=8)  # type: ignore[call-overload]
+    lashes = (joined == 2) & dark
+
+    spots = cv2.morphologyEx(pixels, cv2.MORPH_TOPHAT, np.ones((width + 2, width + 2), np.uint8))
+    glints = (spots > _GLINT * spread) & (pixels > min(bright + _GLINT * spread, 245))
+    glints |= pixels > min(bright + _GLARE * spread, 252)
+    glints = cv2.dilate(glints.view(np.uint8), grown, iterations=max(round(radius / 50), 1))
+    return (glints | cv2.dilate(lashes.view(np.uint8), grown[:1])) * np.uint8(255)

@@ -42,13 +42,9 @@ def localize_published(pixels: Grey) -> Eye:
     pupil, iris = (Contour(c.x * 2**level, c.y * 2**level, c.r * 2**level) for c in (pupil, iris))
     window = eyelids.window_on(iris)
     change = np.abs(operator.gradients(_smooth(pyramid.view(window)), knee=None)[1])
-    top, bottom = (
-        round(window.half + (pupil.y + side * 1.15 * pupil.r - iris.y) / window.step)
-        for side in (-1, 1)
-    )
-    upper, _ = eyelids.strongest(change, window, True, range(max(top, 1)))
-    lower, _ = eyelids.strongest(
-        change, window, False, range(min(bottom, len(change) - 1), len(change))
+    change *= eyelids.off_pupil(window, pupil)
+    upper, lower = (
+        eyelids.strongest(change[::side][: window.half], window, side) for side in (1, -1)
     )
     geometry = Geometry(pupil, iris, upper, lower)
     return Eye(image, geometry, masks.between_lids(geometry, image.shape))

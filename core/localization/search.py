@@ -1,7 +1,9 @@
 """The default localizer: from any image to an eye, or to a refusal."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from collarette.core.errors import NoIrisError
 from collarette.core.eye import Contour, Eye, Geometry, Grey
@@ -17,6 +19,11 @@ _SMALLEST_SIDE = 48  # pixels
 _FIRST_AREA = 40_000  # pixels of the finest level searched at first; most eyes show on it
 _DISCS = 6  # tried on the first levels, and on each finer one
 _SMALLEST_PUPIL = 3  # pixels of radius
+_LID_MARGIN = 0.05  # of the iris's radius; an edge this near a lid may be the lid's
+_UNDER_LID, _OFF_SIDES = (
+    0.15,
+    0.5,
+)  # trust in a covered ray, and in one that runs along a lid's edge
 _USUAL_DILATION = 0.3  # in visible light, for a pupil that cannot be seen
 
 
@@ -46,11 +53,27 @@ def localize(pixels: Grey) -> Found:
         raise NoIrisError("no iris: the image is blank, or has nothing dark and round in it")
     if best.confidence < LEAST_CONFIDENCE:
         raise NoIrisError(f"no iris: {best.doubt}")
-    pupil, iris = best.pupil, best.iris
-    pupil = contours.follow_pupil(pyramid, pupil)
-    iris = contours.follow_limbus(pyramid, iris, pupil, evidence.SIDES)
-    geometry = Geometry(pupil, iris, *eyelids.find(pyramid, pupil, iris))
+    geometry = _refine(pyramid, best)
     return Found(image, geometry, masks.draw(image, geometry), best.confidence)
+
+
+def _refine(pyramid: Pyramid, reading: Reading) -> Geometry:
+    """Find the lids, and then follow both boundaries again wherever the lids leave them open."""
+    rough = Geometry(
+        reading.pupil, reading.iris, *eyelids.find(pyramid, reading.pupil, reading.iris)
+    )
+    margin = _LID_MARGIN * rough.iris.r
+    open_pupil, open_iris = (
+        eyelids.between(rough, contours.outline(contour), margin)
+        for contour in (rough.pupil, rough.iris)
+    )
+    pupil = contours.follow_pupil(pyramid, rough.pupil, np.where(open_pupil, 1, _UNDER_LID))
+    trust = np.where(
+        open_iris, np.where(evidence.SIDES, 1, _OFF_SIDES), _UNDER_LID * evidence.SIDES
+    )
+    return replace(
+        rough, pupil=pupil, iris=contours.follow_limbus(pyramid, rough.iris, pupil, trust)
+    )
 
 
 def _readings(pixels: Grey, pyramid: Pyramid) -> Iterator[Reading]:
