@@ -1,5 +1,6 @@
 """The HTTP interface, one file for each feature."""
 
+from collarette.app import web
 from collarette.app.routes import (
     analysis,
     downloads,
@@ -20,4 +21,5 @@ ROUTERS = [
     jobs.router,
     downloads.router,
     monitoring.router,
+    web.router,
 ]

@@ -5,7 +5,6 @@ import math
 from dataclasses import dataclass
 from typing import Self
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -69,8 +68,7 @@ def errors(image: int, found: Eye, truth: Eye) -> Measures:
 
 def texture(image: int, strip: Strip, contrast: Contrast) -> Measures:
     """The signs of `structure`, and then the co-occurrence features."""
-    small = cv2.resize(_filled(strip), cooccurrence.SHAPE[::-1], interpolation=cv2.INTER_AREA)
-    features = cooccurrence.features(np.asarray(small, np.uint8), contrast)
+    features = cooccurrence.features(strip, contrast)
     return Measures.of(image, np.append(structure.signs(strip), features))
 
 

@@ -1,9 +1,8 @@
 """Whether textures fall with real irises: the thesis's k-means (3.4.1), and a classifier."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 from skimage import data
@@ -14,8 +13,11 @@ from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from collarette.core.eye import CLEAR, STRIP_COLUMNS, STRIP_ROWS, Grey, Strip
+from collarette.core import localization
+from collarette.core.eye import CLEAR, Grey, Strip
+from collarette.core.validation import cooccurrence
 from collarette.core.validation.roster import Indices
+from collarette.core.validation.settings import Contrast
 
 Features = NDArray[np.float32]
 
@@ -27,38 +29,34 @@ FOLDS = 5
 
 def built_in_textures() -> list[Grey]:
     """The irregular textures that scikit-image ships: grass, gravel, brick and stained tissue."""
-    return [
-        shrunk(load()) for load in (data.grass, data.gravel, data.brick, data.immunohistochemistry)
-    ]
+    return [data.grass(), data.gravel(), data.brick(), data.immunohistochemistry()]
 
 
-def shrunk(picture: Grey) -> Grey:
-    """A picture of a texture in grey, as wide as a strip and at least as high."""
-    grey = picture if picture.ndim == 2 else cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
-    rows = int(np.clip(len(grey) * STRIP_COLUMNS // grey.shape[1], STRIP_ROWS, STRIP_COLUMNS))
-    grey = grey[: max(rows * grey.shape[1] // STRIP_COLUMNS, 1)]
-    size = (STRIP_COLUMNS, rows)
-    return np.asarray(cv2.resize(grey, size, interpolation=cv2.INTER_AREA), np.uint8)
+def non_iris(pictures: Iterable[Grey], count: int, contrast: Contrast) -> Features:
+    """The co-occurrence features of TEXTURES pieces, cut evenly from `count` pictures.
 
-
-def bands(pictures: Sequence[Grey]) -> list[Strip]:
-    """TEXTURES strips cut across some `shrunk` pictures, evenly down each."""
-    strips, each = [], -(-TEXTURES // len(pictures))
-    for number in range(TEXTURES):
-        turn, which = divmod(number, len(pictures))
-        top = (len(pictures[which]) - STRIP_ROWS) * (2 * turn + 1) // (2 * each)
-        pixels = pictures[which][top : top + STRIP_ROWS]
-        strips.append(Strip(pixels, np.full(pixels.shape, CLEAR, np.uint8)))
-    return strips
+    A piece has the thesis's size in the picture's own pixels. A smaller picture is enlarged.
+    """
+    rows, columns = cooccurrence.SHAPE
+    features = []
+    for number, picture in enumerate(pictures):
+        grey, pieces = localization.as_grey(picture), len(range(number, TEXTURES, count))
+        for at in range(pieces):
+            top = max(len(grey) - rows, 0) * (2 * at + 1) // (2 * pieces)
+            left = max(grey.shape[1] - columns, 0) // 2
+            pixels = grey[top : top + rows, left : left + columns]
+            strip = Strip(pixels, np.full_like(pixels, CLEAR))
+            features.append(cooccurrence.features(strip, contrast).ravel())
+    return np.array(features, np.float32)
 
 
 def cluster(sets: Mapping[str, Features]) -> dict[str, dict[str, int]]:
     """Table 3.1: how many of each set k-means puts with the irises, and how many with the rest.
 
     The non-iris cluster is the one that holds the greater share of the NON_IRIS set against its
-    share of the others. Features are standardized, or contrast alone would decide.
+    share of the others. Features are not rescaled, as in the thesis, so contrast counts most.
     """
-    points = StandardScaler().fit_transform(np.vstack(list(sets.values())).astype(np.float64))
+    points = np.vstack(list(sets.values())).astype(np.float64)
     assigned = KMeans(2, n_init=10, random_state=0).fit_predict(points) == 1
     source = np.repeat(list(sets), [len(features) for features in sets.values()])
     if assigned[source == NON_IRIS].mean() < assigned[source != NON_IRIS].mean():

@@ -1,5 +1,6 @@
 """Comparing images: within each label, across labels, and against a reference."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -20,7 +21,7 @@ FALSE_ALARM = 0.001
 OWN_LABEL_RATE = 1e-4
 """The false match rate at which two images of one label are taken to agree."""
 CIRCLE = 8
-"""A search of the whole circle gives this many times the false matches of the usual search."""
+"""How many of the matcher's own searches over rotation cover the whole circle."""
 SHOWN = 6
 """The worst cases of each kind that are kept, whether or not they are faults."""
 LISTED = 1000
@@ -116,8 +117,13 @@ def by_labels(pairs: Pairs, roster: Roster, threshold: float) -> Pairs:
 
 def search(probes: Gallery, reference: Gallery, whole_circle: bool) -> Pairs:
     """The nearest reference image to each probe."""
-    options = {"degrees": 180} if whole_circle else {}
-    levels = matchers.levels("gabor", matching.distances(probes.codes, reference.codes, **options))
+    shifts = range(0, matching.COLUMNS, matching.COLUMNS // CIRCLE) if whole_circle else [0]
+    turned = (
+        matching.Codes(np.roll(probes.codes.bits, shift, 1), np.roll(probes.codes.mask, shift, 1))
+        for shift in shifts
+    )
+    distances = (matching.distances(codes, reference.codes) for codes in turned)
+    levels = matchers.levels("gabor", functools.reduce(np.minimum, distances))
     nearest = reference.images[levels.argmin(axis=1)]
     return Pairs(probes.images, nearest, matchers.gabor_distance(levels.min(axis=1)))
 

@@ -52,6 +52,13 @@ class Findings:
     own_textures: bool
 
     @property
+    def sets(self) -> dict[str, Examined]:
+        """The database, and the reference if there is one, by those names."""
+        return {"database": self.database} | (
+            {"reference": self.reference} if self.reference else {}
+        )
+
+    @property
     def leaked(self) -> Pairs:
         """Those of `leaks` that match."""
         return take(self.leaks, self.leaks.distance <= (self.leak_threshold or 0))
@@ -192,17 +199,18 @@ def _clustering(found: Findings) -> Json:
     result = {"textures": "own" if found.own_textures else "built-in", "reason": None}
     if found.database.texture is None:
         return result | {"confusion": None, "reason": "No sampled image showed an iris."}
-    sets = {clustering.NON_IRIS: found.textures, "database": found.database.texture.values}
-    if found.reference and found.reference.texture:
-        sets["reference"] = found.reference.texture.values
-    features = {name: values[:, len(structure.SIGNS) :] for name, values in sets.items()}
-    return result | {"confusion": clustering.cluster(features)}
+    sets = {
+        name: examined.texture.values[:, len(structure.SIGNS) :]
+        for name, examined in found.sets.items()
+        if examined.texture
+    }
+    return result | {"confusion": clustering.cluster(sets | {clustering.NON_IRIS: found.textures})}
 
 
 def _classifier(found: Findings) -> Json | None:
     sets = [
         (each.texture.values, each.roster.identity(each.texture.images))
-        for each in (found.database, found.reference)
-        if each and each.texture
+        for each in found.sets.values()
+        if each.texture
     ]
     return clustering.tell_apart(*zip(*sets, strict=True)) if len(sets) == 2 else None

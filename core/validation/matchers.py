@@ -8,14 +8,16 @@ from numpy.typing import NDArray
 from collarette.core import matching
 from collarette.core.eye import Floats, Grey
 from collarette.core.synthesis.pca import basis
-from collarette.core.validation import haar
+from collarette.core.validation import haar, rates
 from collarette.core.validation.acquisition import Records
 from collarette.core.validation.recognizer import Recognizer
-from collarette.core.validation.roster import Indices
+from collarette.core.validation.roster import Indices, Roster
 from collarette.core.validation.tally import LEVELS, Levels
 
 STEPS = {"gabor": 0.00025, "haar": 0.05, "pca": 2.0}
 """Each matcher's distances are rounded to its step, about a hundredth of their spread."""
+
+_LEAST_PAIRS = 10  # fewer say nothing of a spread
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,16 +54,31 @@ def compare(probes: Templates, gallery: Templates) -> dict[str, Levels]:
     }
 
 
+def degrees_of_freedom(records: Records, roster: Roster) -> float | None:
+    """Daugman's measure of variety, from the first image of each labelled identity.
+
+    It rests on raw distances at one rotation: the best of many would spread less, and overstate it.
+    """
+    identities, first = np.unique(roster.identity(records.images), return_index=True)
+    codes = records.codes[first[identities < roster.labelled]]
+    a, b = np.triu_indices(len(codes), 1)
+    both = codes.mask[a] & codes.mask[b]
+    compared = np.bitwise_count(both).sum(axis=1)
+    differing = np.bitwise_count((codes.bits[a] ^ codes.bits[b]) & both).sum(axis=1)
+    shares = differing[compared > 0] / compared[compared > 0]
+    return rates.degrees_of_freedom(shares) if len(shares) >= _LEAST_PAIRS else None
+
+
 def levels(matcher: str, distances: Floats) -> Levels:
     """Distances as whole steps."""
     return np.rint(distances / STEPS[matcher]).clip(0, LEVELS - 1).astype(np.int32)
 
 
-def gabor_distance(level: Levels | int) -> NDArray[np.float64]:
+def gabor_distance(level: Levels) -> NDArray[np.float64]:
     """The Gabor distance that a number of steps stands for."""
     return np.round(np.multiply(level, STEPS["gabor"]), 6)
 
 
 def threshold(false_match_rate: float) -> float:
-    """The Gabor threshold for a rate, rounded down to a whole step."""
-    return float(gabor_distance(int(matching.threshold(false_match_rate) / STEPS["gabor"])))
+    """The Gabor threshold for a rate, rounded down to three decimals."""
+    return int(1000 * matching.threshold(false_match_rate)) / 1000

@@ -20,11 +20,11 @@ RULE_OF_THREE = 3
 """No error in n trials puts a rate under 3/n with 95% confidence, and n can show no lower rate."""
 
 
-def summarize(scores: Scores, groups: int, hamming: bool, threshold: float | None = None) -> Json:
+def summarize(scores: Scores, groups: int, threshold: float | None = None) -> Json:
     """A matcher's figures. Those that the pairs cannot give are None, with a `reason`.
 
-    `groups` is the number of resampling groups. Only `hamming` distances have degrees of freedom
-    in Daugman's sense; for the others the figure is that of a chi distribution.
+    `groups` is the number of resampling groups. The degrees of freedom are those of a chi
+    distribution like the impostors': the independent features that a distance adds up.
     """
     whole = scores.pooled()
     genuine, impostor = (_describe(whole, counts) for counts in (whole.genuine, whole.impostor))
@@ -35,8 +35,7 @@ def summarize(scores: Scores, groups: int, hamming: bool, threshold: float | Non
     )
     summary |= {"degrees_of_freedom": None, "fnmr_at_fmr": []}
     if impostor["sd"]:
-        mean, sd = impostor["mean"], impostor["sd"]
-        summary["degrees_of_freedom"] = rates.tosses(mean, sd) if hamming else (mean / sd) ** 2 / 2
+        summary["degrees_of_freedom"] = (impostor["mean"] / impostor["sd"]) ** 2 / 2
     if threshold is not None:
         summary["at_threshold"] = _at_threshold(whole, drawn, threshold)
     if whole.complete:

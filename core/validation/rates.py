@@ -14,6 +14,8 @@ from collarette.core.errors import InputError
 
 Vector = NDArray[np.float64]
 
+_LEAST_SD = 1e-6  # keeps the figures of identical scores finite, and so fit for JSON
+
 
 @dataclass(frozen=True, eq=False)
 class Curve:
@@ -77,21 +79,14 @@ def d_prime(genuine: ArrayLike, impostor: ArrayLike) -> float:
 
 def degrees_of_freedom(impostor: ArrayLike) -> float:
     """How many coin tosses have the mean and spread of these Hamming distances (Daugman)."""
-    return tosses(*_moments(impostor))
+    mean, sd = _moments(impostor)
+    return mean * (1 - mean) / max(sd, _LEAST_SD) ** 2
 
 
 def separation(mean: float, sd: float, other_mean: float, other_sd: float) -> float:
     """`d_prime` from the two distributions' moments."""
     pooled = max(float(np.hypot(sd, other_sd) / np.sqrt(2)), _LEAST_SD)
     return abs(other_mean - mean) / pooled
-
-
-def tosses(mean: float, sd: float) -> float:
-    """`degrees_of_freedom` from the distribution's moments."""
-    return mean * (1 - mean) / max(sd, _LEAST_SD) ** 2
-
-
-_LEAST_SD = 1e-6  # keeps the figures of identical scores finite, and so fit for JSON
 
 
 def _moments(scores: ArrayLike) -> tuple[float, float]:

@@ -55,8 +55,9 @@ class Roster:
         return identities * min(GROUPS, self.labelled) // max(self.labelled, 1)
 
     def sample(self, count: int) -> Indices:
-        """Up to `count` images, spread evenly over the set."""
-        return np.unique(np.arange(count) * self.images // count)
+        """Up to `count` images, one from each of that many equal runs of the set."""
+        edges = np.unique(np.arange(count + 1) * self.images // count)
+        return stream(0, "sample").integers(edges[:-1], edges[1:])
 
     def kept(self, panel: int) -> int:
         """Images of each block that meet other identities, for about `panel` in all."""

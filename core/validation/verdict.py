@@ -23,8 +23,8 @@ def judge(result: Json) -> Json:
         "texture": ("Texture is an iris's", _texture(result)),
         "labels": ("Images match their labels", _labels(result)),
         "duplicates": ("Identities are distinct", _duplicates(result)),
-        "leaks": ("No reference eye is in it", _leaks(result)),
-        "likeness": ("Scores are like the reference's", _likeness(result)),
+        "leaks": ("No reference eye leaks", _leaks(result)),
+        "likeness": ("Like the reference", _likeness(result)),
     }
     checks = [
         {"name": name, "title": title, "status": status, "message": message}
@@ -57,7 +57,7 @@ def percent(rate: float) -> str:
 def equal_error(matcher: Json) -> str:
     """A matcher's EER in words, as a bound where no error was seen."""
     below = matcher["eer_below"]
-    return f"under {percent(below)}" if below else percent(matcher["eer"])
+    return f"< {percent(below)}" if below else percent(matcher["eer"])
 
 
 def _acquisition(result: Json) -> Answer:
@@ -95,7 +95,7 @@ def _labels(result: Json) -> Answer:
         return ("fail" if strays > MOST_MISMATCHED * usable else "pass"), message
     if gabor["eer"] > WORST_EER:
         return "fail", f"The labels say little: the equal error rate is {equal_error(gabor)}."
-    return "pass", f"The equal error rate is {equal_error(gabor)}. {message}"
+    return "pass", f"Equal error rate: {equal_error(gabor)}. {message}"
 
 
 def _duplicates(result: Json) -> Answer:

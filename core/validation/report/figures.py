@@ -13,7 +13,6 @@ from scipy.special import ndtri
 from collarette.core.validation import performance
 from collarette.core.validation.acquisition import QUALITY
 from collarette.core.validation.findings import Examined
-from collarette.core.validation.tally import Distributions
 
 MATCHERS = {"gabor": "Gabor (Daugman)", "haar": "Haar (Makthal)", "pca": "PCA (Cui)"}
 
@@ -22,7 +21,6 @@ _COLOURS = {"gabor": "#0b6e75", "haar": "#c2571a", "pca": "#6b4fa3"}
 _KINDS = {"genuine": "#0b6e75", "impostor": "#c2571a"}
 _LINES = {"database": "-", "reference": "--"}
 _BINS = 48
-_CURVE_POINTS = 400
 _RATES = (1e-8, 1e-6, 1e-4, 1e-3, 1e-2, 0.05, 0.2, 0.5)
 _QUALITIES = ("usable_area", "sharpness", "dilation", "iris_pupil_contrast")
 _STYLE: dict[Any, Any] = {
@@ -95,31 +93,30 @@ def _histograms(sets: Mapping[str, Examined], matcher: str, threshold: float) ->
     return _svg(axes)
 
 
-def _curves(axes: Axes, sets: Mapping[str, Examined], flipped: bool) -> None:
+def _curves(axes: Axes, sets: Mapping[str, Examined], roc: bool) -> None:
+    """Rates of 0 have no place on these scales, so a curve ends where its errors do."""
+    perfect = []
     for which, examined in sets.items():
         for matcher, scores in examined.scores.items():
-            if scores.complete:
-                fmr, fnmr = _resolved(scores)
-                points = (fmr, 1 - fnmr) if flipped else (ndtri(fmr), ndtri(fnmr))
-                label = MATCHERS[matcher] if which == "database" else None
-                axes.plot(*points, _LINES[which], color=_COLOURS[matcher], label=label)
+            if not scores.complete:
+                continue
+            curve = performance.curve(scores)
+            shown = (curve.fmr > 0) & (roc | (curve.fnmr > 0) & (curve.fmr < 1) & (curve.fnmr < 1))
+            fmr, fnmr = curve.fmr[shown], curve.fnmr[shown]
+            points = (fmr, 1 - fnmr) if roc else (ndtri(fmr), ndtri(fnmr))
+            label = MATCHERS[matcher] if which == "database" else None
+            axes.plot(*points, _LINES[which], color=_COLOURS[matcher], label=label)
+            if label and not curve.equal_error()[0]:
+                perfect.append(label)
+    if perfect and not roc:
+        note = "No errors, so no curve:\n" + "\n".join(perfect)
+        axes.text(0.03, 0.04, note, transform=axes.transAxes, color="#59646e")
     axes.grid()
-
-
-def _resolved(scores: Distributions) -> tuple[np.ndarray, np.ndarray]:
-    """A curve's rates, kept half a pair from 0 and 1, which the pairs cannot show."""
-    curve = performance.curve(scores)
-    every = max(len(curve.fmr) // _CURVE_POINTS, 1)
-    least_fmr, least_fnmr = 0.5 / scores.impostor.sum(), 0.5 / scores.genuine.sum()
-    return (
-        curve.fmr[::every].clip(least_fmr, 1 - least_fmr),
-        curve.fnmr[::every].clip(least_fnmr, 1 - least_fnmr),
-    )
 
 
 def _det(sets: Mapping[str, Examined]) -> bytes:
     axes = _axes(5.2, 3.7, title="DET", xlabel="False matches", ylabel="False non-matches")
-    _curves(axes, sets, flipped=False)
+    _curves(axes, sets, roc=False)
     labels = [f"{100 * rate:f}".rstrip("0").rstrip(".") + "%" for rate in _RATES]
     low_x, low_y = axes.get_xlim()[0], axes.get_ylim()[0]
     axes.set_xticks(ndtri(_RATES), labels, fontsize=8)
@@ -130,7 +127,7 @@ def _det(sets: Mapping[str, Examined]) -> bytes:
 
 def _roc(sets: Mapping[str, Examined]) -> bytes:
     axes = _axes(5.2, 3.7, title="ROC", xlabel="False match rate", ylabel="Genuine accept rate")
-    _curves(axes, sets, flipped=True)
+    _curves(axes, sets, roc=True)
     axes.set(xscale="log", ylim=(0, 1.02))
     axes.legend(loc="lower right")
     return _svg(axes)

@@ -38,8 +38,7 @@ def render(found: Findings, result: Json, database: Shown, reference: Shown | No
         rows = zip(worst.images.tolist(), worst.values[:, column].tolist(), strict=True)
         return [case(image) | {"value": value} for image, value in rows]
 
-    sets = {"database": ours} | ({"reference": found.reference} if found.reference else {})
-    charts = figures.draw(sets, result["matchers"]["gabor"]["at_threshold"]["threshold"])
+    charts = figures.draw(found.sets, result["matchers"]["gabor"]["at_threshold"]["threshold"])
     sheet = ours.roster.sample(_CONTACT_SHEET)
     refused = list(ours.failed.items())[:SHOWN]
     return _template().render(

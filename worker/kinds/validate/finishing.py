@@ -9,11 +9,10 @@ from importlib import resources
 
 import numpy as np
 
-from collarette.core.collection import read_image
+from collarette.core.collection import Item, read_image
 from collarette.core.errors import InputError
 from collarette.core.eye import Eye, Grey
 from collarette.core.validation import (
-    acquisition,
     clustering,
     comparisons,
     findings,
@@ -65,15 +64,13 @@ def _gather(task: Task[Validate], sets: list[Set]) -> Findings:
     request, threshold = task.job.request, task.plan().data.get("leak_threshold")
     database, *reference = map(_examine, sets)
     leaks = _pairs(sets[0], "leaks", "nearest")
-    strips = clustering.bands(_textures(task))
-    textures = join([acquisition.texture(0, strip, request.contrast) for strip in strips])
     return Findings(
         settings=request,
         database=database,
         reference=next(iter(reference), None),
         leaks=comparisons.by_identity(leaks, database.roster, threshold or 0),
         leak_threshold=threshold,
-        textures=textures.values,
+        textures=_textures(task),
         own_textures="textures" in task.job.used,
     )
 
@@ -93,7 +90,9 @@ def _examine(this: Set) -> Examined:
         tallies = (this.load(stage, name, Tally) for stage in ("labels", "impostors"))
         gathered = Scores.gather(itertools.chain(*tallies), step)
         scores[name] = gathered.pooled()
-        summaries[name] = performance.summarize(gathered, groups, name == "gabor", stated.get(name))
+        summaries[name] = performance.summarize(gathered, groups, stated.get(name))
+    learnt = this.outputs("learn")[0].data
+    summaries["gabor"]["degrees_of_freedom"] = learnt.get("degrees_of_freedom")
     nearest = Pairs.none()
     for pairs in this.load("impostors", "nearest", Pairs):
         nearest = comparisons.by_labels(join([nearest, pairs]), this.roster, threshold)
@@ -112,7 +111,7 @@ def _examine(this: Set) -> Examined:
         texture=measures("texture"),
         scores=scores,
         matchers=summaries,
-        recognizer=this.outputs("learn")[0].data["result"],
+        recognizer=learnt["result"],
         strays=furthest_first(_pairs(this, "labels", "strays")),
         worst=furthest_first(_pairs(this, "labels", "worst")),
         nearest=nearest,
@@ -124,16 +123,21 @@ def _pairs(this: Set, stage: str, name: str) -> Pairs:
     return join([Pairs.none(), *this.load(stage, name, Pairs)])
 
 
-def _textures(task: Task[Validate]) -> list[Grey]:
+def _textures(task: Task[Validate]) -> clustering.Features:
+    contrast = task.job.request.contrast
     if not (job := task.job.used.get("textures")):
-        return clustering.built_in_textures()
-    uploads, items, pictures = uploads_of(job), survey_of(job).items, []
-    for item in items[:: -(-len(items) // clustering.TEXTURES)]:
+        pictures = clustering.built_in_textures()
+        return clustering.non_iris(pictures, len(pictures), contrast)
+    uploads, items = uploads_of(job), survey_of(job).items
+    items = items[:: -(-len(items) // clustering.TEXTURES)]
+
+    def read(item: Item) -> Grey:
         try:
-            pictures.append(clustering.shrunk(read_image(uploads, item)))
+            return read_image(uploads, item)
         except InputError as error:
             raise InputError(f"{item.name}: {error}", "textures") from error
-    return pictures
+
+    return clustering.non_iris(map(read, items), len(items), contrast)
 
 
 def _names(this: Set) -> Names:

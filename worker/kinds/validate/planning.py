@@ -25,9 +25,6 @@ Work = dict[str, list[tuple[Shard, int]]]
 
 def check(job: Job[Validate]) -> int:
     """About how many bytes the job will store."""
-    request = job.request
-    if request.reference == request.database:
-        raise InputError("the reference is the database itself, so every eye would leak", REFERENCE)
     images = sum(used.output.data.get("images", 0) for used in job.used.values())
     return _OTHER_BYTES + _BYTES_AN_IMAGE * images
 

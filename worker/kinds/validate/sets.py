@@ -112,7 +112,7 @@ class Set:
     def load(
         self, stage: str, name: str, cls: type[Record], images: range | None = None
     ) -> Iterator[Record]:
-        """The records of one name in `outputs`. A shard that had nothing to store is passed over."""
+        """The records of one name in `outputs`. Shards that stored none are passed over."""
         for output in self.outputs(stage, images):
             if name in output.data["files"]:
                 self.task.advance(0)

@@ -59,7 +59,8 @@ def learn(task: Task[Validate]) -> Json:
         request.components,
         request.training_images,
     )
-    return shard.save(task, recognizer=learnt) | {"result": result}
+    freedom = matchers.degrees_of_freedom(records, this.roster)
+    return shard.save(task, recognizer=learnt) | {"result": result, "degrees_of_freedom": freedom}
 
 
 def labels(task: Task[Validate]) -> Json:
