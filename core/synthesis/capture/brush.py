@@ -30,9 +30,13 @@ def band(
     The profile is spread from `width` pixels above the curve to as far below, square to the curve.
     """
     columns = np.empty((3, len(rows)), np.float32)
-    columns[0], columns[2] = rows, strengths
-    columns[1] = np.hypot(1, np.gradient(rows).clip(-2, 2)) * widths
-    _band(image, columns, profile.astype(np.float32))
+    columns[0], columns[1], columns[2] = rows, widths, strengths
+    _band(image, columns, np.asarray(profile, np.float32))
+
+
+def clamp(values: Floats, low: float = 0, high: float = 1) -> Floats:
+    """`np.clip`, without the overhead that dominates on small arrays."""
+    return np.minimum(np.maximum(values, low), high)
 
 
 def bell(distance: Floats) -> Floats:
@@ -42,7 +46,7 @@ def bell(distance: Floats) -> Floats:
 
 def ramp(values: Floats, start: float, end: float) -> Floats:
     """A smooth step from 0 at `start` to 1 at `end`."""
-    share = ((values - start) / (end - start)).clip(0, 1)
+    share = clamp((values - start) / (end - start))
     return share * share * (3 - 2 * share)
 
 
@@ -55,7 +59,9 @@ def clouds(rng: np.random.Generator, shape: tuple[int, ...], cell: float) -> Pla
 def enlarge(image: Floats, factor: int, smooth: bool = False) -> Plane:
     """The image at `factor` times its size, by cubic interpolation if `smooth`."""
     method = cv2.INTER_CUBIC if smooth else cv2.INTER_LINEAR
-    large = cv2.resize(image.astype(np.float32), None, fx=factor, fy=factor, interpolation=method)
+    large = cv2.resize(
+        np.asarray(image, np.float32), None, fx=factor, fy=factor, interpolation=method
+    )
     return np.asarray(large, np.float32)
 
 
@@ -94,12 +100,16 @@ def _strokes(image: Plane, points: Plane) -> None:
 
 @kernel
 def _band(image: Plane, columns: Plane, profile: Plane) -> None:
-    middle = (len(profile) - 1) / 2
+    f, u = np.float32, np.uint32
+    middle = f((len(profile) - 1) / 2)
     for x in range(image.shape[1]):
-        row, width, strength = columns[0, x], columns[1, x], columns[2, x]
+        row, strength = columns[0, x], columns[2, x]
         if abs(strength) > 1e-3:
+            slope = (columns[0, min(x + 4, image.shape[1] - 1)] - columns[0, max(x - 4, 0)]) / f(8)
+            width = columns[1, x] * np.sqrt(f(1) + min(slope * slope, f(4)))
             for y in range(max(int(row - width + 1), 0), min(int(row + width + 1), image.shape[0])):
-                place = min(max(middle + middle * (y - row) / width, 0.0), 2 * middle - 1e-3)
-                below = int(place)
-                value = profile[below] + (place - below) * (profile[below + 1] - profile[below])
-                image[y, x] *= 1 + strength * value
+                place = min(max(middle + middle / width * (f(y) - row), f(0)), f(1.9999) * middle)
+                low, high = profile[u(place)], profile[u(u(place) + 1)]
+                image[u(y), u(x)] *= f(1) + strength * (
+                    low + (place - np.floor(place)) * (high - low)
+                )

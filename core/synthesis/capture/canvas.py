@@ -10,13 +10,19 @@ SCALE = 100
 ROWS, COLUMNS = 704, 912
 COARSE = 8
 """Pixels in one cell of the grid that holds the face's broad shape."""
+FINE = 4
+"""Likewise of the grid that holds mottling, shadows and the eyeball."""
 _LEFT, _TOP = -4.8, -3.6
 
 
-def axes(cell: int = 1) -> tuple[Plane, Plane]:
-    """The x (a row) and the y (a column) of the centres of cells of `cell` pixels."""
+def axes(cell: int = 1, margin: int = 0) -> tuple[Plane, Plane]:
+    """The x (a row) and the y (a column) of the centres of cells of `cell` pixels.
+
+    `margin` adds that many pixels all round.
+    """
     x, y = (
-        (np.arange(0, size, cell, np.float32) + (cell - 1) / 2) / SCALE for size in (COLUMNS, ROWS)
+        (np.arange(-margin, size + margin, cell, np.float32) + (cell - 1) / 2) / SCALE
+        for size in (COLUMNS, ROWS)
     )
     return x + _LEFT, (y + _TOP)[:, None]
 

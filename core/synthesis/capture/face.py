@@ -5,17 +5,17 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from collarette.core.compiled import kernel
 from collarette.core.eye import Grey
 from collarette.core.synthesis.capture import canvas, skin
-from collarette.core.synthesis.capture.brush import Plane, bell, blur, clouds, enlarge, ramp
+from collarette.core.synthesis.capture.brush import Plane, bell, blur, clamp, clouds, enlarge, ramp
 from collarette.core.synthesis.capture.globe import BOX, shade_globe
+from collarette.core.synthesis.capture.grain import grain, mottling
 from collarette.core.synthesis.capture.hair import Lashes, paint_brow
 from collarette.core.synthesis.capture.person import Person
 from collarette.core.synthesis.capture.relief import Relief, sculpt
 
-SHADE_UNIT, GRAIN_UNIT, GLOSS_UNIT = 170, 30, 80
-"""The byte values that stand for 1 in the layers. Grain is signed, and counts from 128."""
+SHADE_UNIT, GLOSS_UNIT = 170, 64
+"""The byte values that stand for 1 in the layers. """
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +25,7 @@ class Face:
     The opening is 255 between the lids and 0 on the skin.
     """
 
+    person: Person
     layers: Grey
     relief: Relief
 
@@ -36,26 +37,28 @@ def paint_face(person: Person, lashes: Lashes) -> Face:
     x, y = canvas.axes(canvas.COARSE)
     corner = np.hypot(x - person.lids.inner.real - 0.25, y - person.lids.inner.imag + 0.15)
     rim = np.hypot(x - person.lids.outer.real, y - person.lids.outer.imag)
-    shade = enlarge(relief.shade * (1 - 0.1 * bell(corner / 0.5)), canvas.COARSE, smooth=True)
+    broad = relief.shade * (1 - 0.1 * bell(corner / 0.5))
+    shadow = lashes.shadow(person.lids)
+    mottled = enlarge(broad, canvas.COARSE // canvas.FINE, smooth=True) * mottling(person)
+    shade = enlarge(mottled * shadow, canvas.FINE)
     patches = (1 + 0.3 * clouds(person.detail("gloss"), corner.shape, 4)).clip(0)
-    gloss = enlarge(patches * ramp(corner, 0.2, 0.8) * ramp(rim, 0.1, 0.6), canvas.COARSE)
-    grain, mottling = skin.grain(person)
-    shade *= mottling
+    gloss = enlarge(patches * ramp(corner, 0.1, 2.0) * ramp(rim, 0.1, 0.6), canvas.COARSE)
+
     skin.paint_lids(shade, gloss, person)
     skin.paint_moles(shade, person)
     paint_brow(shade, relief.softness, person)
-    shade[BOX] += opening * (shade_globe(person) - shade[BOX])
-    shade[BOX] *= lashes.shadow(person.lids)[BOX]
+    shade[BOX] += opening * (shade_globe(person, shadow) - shade[BOX])
+
     gloss[BOX] *= 1 - opening
     whole = np.zeros(shade.shape, np.uint8)
     whole[BOX] = cv2.convertScaleAbs(opening, alpha=255)
     layers = (
         cv2.convertScaleAbs(shade, alpha=SHADE_UNIT),
         whole,
-        cv2.convertScaleAbs(grain, alpha=GRAIN_UNIT, beta=128),
+        grain(person),
         cv2.convertScaleAbs(gloss, alpha=GLOSS_UNIT),
     )
-    return Face(np.asarray(cv2.merge(layers), np.uint8), relief)
+    return Face(person, np.asarray(cv2.merge(layers), np.uint8), relief)
 
 
 def _opening(person: Person) -> Plane:
@@ -65,10 +68,11 @@ def _opening(person: Person) -> Plane:
     lids = person.lids
     along = lids.along(x)
     ragged = 0.02 * blur(person.detail("margin").standard_normal((1, len(x)), np.float32), 4)[0]
-    upper, lower = lids.upper(x) + ragged, lids.lower(x)
+    upper, lower = lids.margins(x)
+    upper = upper + ragged
     upper_soft = (0.015 if person.hooded else 0.035) + 0.05 * ramp(np.abs(along - 0.55), 0.25, 0.55)
     lower_soft = 0.07 + 0.06 * ramp(np.abs(along - 0.55), 0.15, 0.5)
-    under = (y - upper) / (upper_soft * np.hypot(1, np.gradient(upper, x).clip(-3, 3)))
-    over = (lower - y) / (lower_soft * np.hypot(1, np.gradient(lower, x).clip(-3, 3)))
-    ends = (np.minimum(along, 1 - along) * 40).clip(0, 1)
-    return (np.minimum(under, over) + 0.5).clip(0, 1) * ends
+    upper_soft *= np.hypot(1, clamp(np.gradient(upper) * canvas.SCALE, -3, 3))
+    lower_soft *= np.hypot(1, clamp(np.gradient(lower) * canvas.SCALE, -3, 3))
+    inside = np.minimum((y - upper) / upper_soft, (lower - y) / lower_soft)
+    return np.asarray(clamp(inside + 0.5) * clamp(np.minimum(along, 1 - along) * 40), np.float32)

@@ -6,22 +6,22 @@ from collarette.core.synthesis.capture import canvas
 from collarette.core.synthesis.capture.brush import Plane, bell, clouds, enlarge, ramp, strokes
 from collarette.core.synthesis.capture.person import Person
 
-_CELL = 4
-BOX = np.s_[200:520, 180:720]
+_CELLS = np.s_[50:130, 45:180]
+BOX = tuple(slice(part.start * canvas.FINE, part.stop * canvas.FINE) for part in _CELLS)
 """The part of the canvas that holds any person's opening."""
 
 
-def shade_globe(person: Person) -> Plane:
-    """Brightness of the eyeball within BOX, near 1 beside the iris."""
+def shade_globe(person: Person, shadow: Plane) -> Plane:
+    """Brightness of the eyeball within BOX, near 1 beside the iris, under the lashes' shadow."""
     vary, detail = person.build("globe").uniform, person.detail("globe")
     lids = person.lids
-    x, y = canvas.axes(_CELL)
-    x, y = (
-        x[BOX[1].start // _CELL : BOX[1].stop // _CELL],
-        y[BOX[0].start // _CELL : BOX[0].stop // _CELL],
+    x, y = canvas.axes(canvas.FINE)
+    x, y = x[_CELLS[1]], y[_CELLS[0]]
+    upper, lower = lids.margins(x)
+    under = (y - upper).clip(0) / np.hypot(
+        1, np.gradient(upper, canvas.FINE / canvas.SCALE).clip(-2, 2)
     )
-    under = (y - lids.upper(x)).clip(0) / np.hypot(1, np.gradient(lids.upper(x), x).clip(-2, 2))
-    over = (lids.lower(x) - y).clip(0)
+    over = (lower - y).clip(0)
     radius = np.hypot(x, vary(0.7, 1.0) * (y - 0.2)) + 0.04 * clouds(detail, under.shape, 9)
 
     nasal = ramp(x, 0, -1)
@@ -46,7 +46,7 @@ def shade_globe(person: Person) -> Plane:
     else:
         shade *= 1 - vary(0.25, 0.5) * lashed * np.exp(-under / 0.1)
     shade *= 1 - vary(0.08, 0.22) * np.exp(-under / 0.6) - 0.05 * np.exp(-over / 0.06)
-    large = enlarge(shade, _CELL)
+    large = enlarge(shade * shadow[_CELLS], canvas.FINE)
     _paint_vessels(large, detail)
     return large
 

@@ -4,16 +4,28 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from collarette.core.eye import Floats
+from collarette.core.compiled import kernel
+from collarette.core.eye import Floats, Grey
 from collarette.core.synthesis.capture import canvas
-from collarette.core.synthesis.capture.brush import Plane, Points, blur, enlarge, ramp, strokes
+from collarette.core.synthesis.capture.brush import (
+    Plane,
+    Points,
+    blur,
+    clamp,
+    ramp,
+    strokes,
+)
 from collarette.core.synthesis.capture.lids import Lids
 from collarette.core.synthesis.capture.person import Person
+from collarette.core.synthesis.capture.truth import UNDER_LASH
+from collarette.core.synthesis.capture.view import View
 
 _ALONG = np.linspace(0, 1, 7)  # joints of one hair
 _BEZIER = np.array([(1 - _ALONG) ** 2, 2 * _ALONG * (1 - _ALONG), _ALONG**2])
 _TAPER = np.array([0.85, 1, 0.92, 0.8, 0.62, 0.42, 0.15])
 _EMERGE = np.array([0.3, 0.9, 1, 1, 1, 1, 1])  # a root shows faintly through the skin
+_LASH_ALBEDO = 0.12  # even a thick mat of lashes returns some light
+_HIDES = 0.75  # a pixel counts as lash where lashes let less than this share of its light through
 _SHADOW = 0.6  # of the light that lashes stop, the share that the skin under them lacks
 _LASH_LIFT = 0.55  # how far lashes swing up, for their length, as the lid rises one iris radius
 
@@ -30,21 +42,36 @@ class Lashes:
     darkness: Floats
 
     def shadow(self, lids: Lids) -> Plane:
-        """The soft shade that the lashes cast, over the whole canvas."""
-        cell = 4
+        """The soft shade that the lashes cast, on the canvas's fine grid."""
+        cell = canvas.FINE
         light = np.ones((canvas.ROWS // cell, canvas.COLUMNS // cell), np.float32)
-        margin = self.x + 1j * np.where(self.on_upper_lid, lids.upper(self.x), lids.lower(self.x))
-        curves = canvas.pixels(margin[:, None] + self.curves) / cell
+        curves = canvas.pixels(self._roots(lids)[:, None] + self.curves) / cell
         paint_hairs(light, curves, self.widths * canvas.SCALE / cell, self.darkness)
-        return enlarge(1 - _SHADOW * (1 - blur(light, 1.6)), cell)
+        return 1 - _SHADOW * (1 - blur(light, 1.6))
 
-    def posed(self, lids: Lids, rest: Lids, rng: np.random.Generator) -> Points:
-        """The three points of each lash in face coordinates. Lashes settle a little anew."""
-        upper = lids.upper(self.x)
-        lift = (upper - rest.upper(self.x)) * self.on_upper_lid * _LASH_LIFT
-        swing = self.lengths * (1j * lift + rng.normal(0, 0.025, (len(lift), 2)) @ (1, 1j))
-        margin = self.x + 1j * np.where(self.on_upper_lid, upper, lids.lower(self.x))
-        return margin[:, None] + self.curves + swing[:, None] * (0, 0.5, 1)
+    def cover(
+        self,
+        image: Plane,
+        parts: Grey,
+        lids: Lids,
+        rest: Lids,
+        view: View,
+        rng: np.random.Generator,
+    ) -> None:
+        """Draw the lashes over a photograph and flag them in `parts`. They settle anew each time."""
+        roots = self._roots(lids)
+        lift = (roots - self._roots(rest)) * self.on_upper_lid * _LASH_LIFT
+        swing = self.lengths * (lift + rng.normal(0, 0.025, 2 * len(lift)).view(complex))
+        curves = view.to_image(roots[:, None] + self.curves + swing[:, None] * (0, 0.5, 1))
+        top, bottom = clamp(
+            np.array([curves.imag.min() - 8, curves.imag.max() + 8]), 0, len(image)
+        ).astype(int)
+        through = np.ones_like(image[top:bottom])
+        paint_hairs(through, curves - 1j * top, self.widths * view.scale, self.darkness)
+        _cover(image[top:bottom].ravel(), parts[top:bottom].ravel(), through.ravel())
+
+    def _roots(self, lids: Lids) -> Points:
+        return self.x + 1j * np.where(self.on_upper_lid, *lids.margins(self.x))
 
 
 def paint_hairs(image: Plane, curves: Points, widths: Floats, darkness: Floats) -> None:
@@ -81,10 +108,17 @@ def paint_brow(shade: Plane, softness: Plane, person: Person) -> None:
     curves = canvas.pixels(np.column_stack([roots, roots + first, roots + first + second]))
     cells = curves[:, 1] / canvas.COARSE
     rows = cells.imag.clip(0, softness.shape[0] - 1).astype(int)
-    spread = 1 + 1.6 * softness[rows, cells.real.clip(0, softness.shape[1] - 1).astype(int)]
+    spread = 1.15 + 1.8 * softness[rows, cells.real.clip(0, softness.shape[1] - 1).astype(int)]
     widths = vary(1.5, 2.1) * rng.uniform(0.6, 1.2, count) * (1 - 0.35 * stray)
     darkness = vary(0.65, 0.9) * rng.uniform(0.5, 1.1, count) * (1 - 0.3 * stray)
     paint_hairs(shade, curves, widths * spread, darkness / spread)
+
+
+@kernel
+def _cover(image: Plane, parts: Grey, through: Plane) -> None:
+    for at in range(len(image)):
+        image[at] *= np.float32(_LASH_ALBEDO) + np.float32(1 - _LASH_ALBEDO) * through[at]
+        parts[at] |= UNDER_LASH * (through[at] < np.float32(_HIDES))
 
 
 _Row = tuple[Floats, Points, Floats, Floats, Floats]

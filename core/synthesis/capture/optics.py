@@ -11,6 +11,7 @@ from collarette.core.randomness import stream
 from collarette.core.synthesis.capture.brush import Plane, blur
 from collarette.core.synthesis.capture.sensor import Sensor
 from collarette.core.synthesis.capture.shot import Shot
+from collarette.core.synthesis.capture.truth import IRIS
 from collarette.core.synthesis.texture import Texture
 
 _SHARPENING = 0.45  # the unsharp mask of a video camera, which rings faintly round lashes
@@ -24,8 +25,8 @@ _DARK_NOISE = 0.4  # the share of the noise that remains without light
 _BANK = 1024
 
 
-def prepare(texture: Texture, sensor: Sensor, sigma: float) -> Plane:
-    """A texture's values, ready to be sampled at pixels and to pass a lens of `sigma` pixels.
+def prepare(texture: Texture, sensor: Sensor, sigma: float, albedo: float) -> Plane:
+    """A texture of mean `albedo`, ready to be sampled and to pass a lens of `sigma` pixels.
 
     A drawn texture is softened so that it does not alias. A photographed one has passed a lens
     already, so it is sharpened by as much as sampling and this lens will blur it.
@@ -37,11 +38,13 @@ def prepare(texture: Texture, sensor: Sensor, sigma: float) -> Plane:
         boost = 1 / max(response, 1 / _MOST_BOOST) - 1
         down = across = np.array([-boost / 2, 1 + boost, -boost / 2])
     else:
-        down, across = (_gaussian(5, cells) for cells in (rows / 250, columns / 1100))
+        down, across = (
+            _gaussian(taps, cells) for taps, cells in ((3, rows / 250), (5, columns / 1100))
+        )
     wrapped = cv2.copyMakeBorder(texture.values, 0, 0, 2, 2, cv2.BORDER_WRAP)
     filtered = cv2.sepFilter2D(wrapped, cv2.CV_32F, across, down)[:, 2:-2]
     black = sensor.pupil / sensor.iris  # a texture's brightness counts from 0, and light from black
-    return np.asarray((filtered - black).clip(0) / (1 - black), np.float32)
+    return np.asarray(np.maximum(filtered - black, 0) * (albedo / (1 - black)), np.float32)
 
 
 def develop(
@@ -49,12 +52,13 @@ def develop(
     shot: Shot,
     sigma: float,
     sensor: Sensor,
-    grainy: Grey,
+    parts: Grey,
+    photographed: bool,
     rng: np.random.Generator,
 ) -> Grey:
     """Blur by the lens (`sigma` pixels) and the shot, then add the black level and noise.
 
-    `grainy` is 1 where the scene carries a camera's noise already, and so gets less.
+    A `photographed` iris carries a camera's noise already, and so gets less.
     """
     weights = _lens(float(np.hypot(sigma, shot.defocus)))
     image = cv2.sepFilter2D(light, -1, weights, weights)
@@ -66,11 +70,17 @@ def develop(
         for bank in _noise()
     )
     levels = np.array(
-        [sensor.pupil, sensor.iris, sensor.noise * shot.noise, sensor.mottle * shot.noise],
+        [
+            sensor.pupil,
+            sensor.iris,
+            sensor.noise * shot.noise,
+            sensor.mottle * shot.noise,
+            _FRESH_NOISE if photographed else 1,
+        ],
         np.float32,
     )
     grey = np.empty(image.shape, np.uint8)
-    _expose(image, white, mottle, grainy, levels, grey)
+    _expose(image, white, mottle, parts, levels, grey)
     return grey
 
 
@@ -104,15 +114,15 @@ def _noise() -> tuple[Plane, Plane]:
 
 @kernel
 def _expose(
-    light: Plane, white: Plane, mottle: Plane, grainy: Grey, levels: Plane, grey: Grey
+    light: Plane, white: Plane, mottle: Plane, parts: Grey, levels: Plane, grey: Grey
 ) -> None:
     f = np.float32  # a float64 constant would halve the width of the vector instructions
-    black, iris, fine, coarse = levels
+    black, iris, fine, coarse, on_iris = levels
     for y in range(light.shape[0]):
         white_row, mottle_row = white[y * _BANK :], mottle[y * _BANK :]
         for x in range(light.shape[1]):
             spread = min(f(_DARK_NOISE) + f(1 - _DARK_NOISE) * light[y, x] / (iris - black), f(1))
-            spread *= f(1) - f(1 - _FRESH_NOISE) * f(grainy[y, x])
+            spread *= on_iris if parts[y, x] == IRIS else f(1)
             value = black + light[y, x] + spread * (fine * white_row[x] + coarse * mottle_row[x])
             value -= f(0.3) * max(value - f(225), f(0))  # the knee that holds back highlights
             grey[y, x] = np.int32(min(max(value + f(0.5), f(0)), f(255)))

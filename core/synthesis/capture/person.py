@@ -7,13 +7,13 @@ import numpy as np
 
 from collarette.core.eye import Floats
 from collarette.core.randomness import stream
-from collarette.core.synthesis.capture.lids import Arch, Lids
+from collarette.core.synthesis.capture.lids import Lids, arch
 from collarette.core.synthesis.capture.settings import Side
 
 _HOODED_SHARE = 0.42  # of people, whose upper lid has no crease and hides its own lash roots
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Person:
     """One eye of one subject. Lengths are in iris radii, in face coordinates (see `lids`)."""
 
@@ -52,22 +52,9 @@ class Person:
         outer = complex(trait(1.75, 2.3), trait(0.05, 0.6))
         middle = 0.45 * inner.imag + 0.55 * outer.imag
         top = trait(0.58, 1.0) if hooded else trait(0.6, 1.05)
-        lids = Lids(
-            inner,
-            outer,
-            Arch(
-                middle + top,
-                trait(0.48, 1.0),
-                trait(0.65, 1.0),
-                (trait(-0.04, 0.09), trait(-0.035, 0.035)),
-            ),
-            Arch(
-                trait(0.82, 1.15) - middle,
-                trait(1.15, 1.9),
-                trait(0.75, 1.05),
-                (trait(-0.05, 0.05), trait(-0.04, 0.04)),
-            ),
-        )
+        upper = arch(trait(0.48, 1.0), trait(0.65, 1.0), trait(-0.04, 0.09), trait(-0.035, 0.035))
+        lower = arch(trait(1.15, 1.9), trait(0.75, 1.05), trait(-0.05, 0.05), trait(-0.04, 0.04))
+        lids = Lids(inner, outer, upper, lower, middle + top, trait(0.82, 1.15) - middle)
         fold = 0.0 if hooded else 0.14 + 0.8 * trait(0, 1) ** 1.5
         waves = detail.normal(size=(5, 2)) @ (1, 1j) * (0.01, 0.004, 0.0025, 0.002, 0.0015)
         return cls(

@@ -27,8 +27,7 @@ def sculpt(person: Person) -> Relief:
     lids = person.lids
     x, y = canvas.axes(canvas.COARSE)
     inner_x, inner_y = lids.inner.real, lids.inner.imag
-    middle = np.zeros(1, np.float32)
-    top, bottom = float(lids.upper(middle)[0]), float(lids.lower(middle)[0])
+    top, bottom = np.ravel(lids.margins(np.zeros(1))).tolist()
     above = top + vary(0.12, 0.2) * (x - 0.05) ** 2 / (1 + 0.04 * x * x) - y
     below = y - bottom + vary(0.12, 0.19) * (x + 0.25) ** 2 / (1 + 0.03 * x * x)
     lid_span = bell((x + 0.1) ** 2 / 4.5)

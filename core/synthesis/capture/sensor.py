@@ -19,7 +19,7 @@ _BLUR = (
 )  # iris radii: the sharpest that does not alias, the softest that keeps texture
 _NOISE = (0.5, 8.0)  # grey levels
 _MOST_GLINTS = 0.015
-_OWN_EDGE = 0.007  # iris radii of softness that the pupil's edge has before any lens
+_OWN_EDGE = 0.0095  # iris radii of softness that the pupil's edge has before any lens
 _FINE = np.array([1, -2, 1]) / np.sqrt(6)  # Immerkaer's filter, which passes white noise unchanged
 _COARSE = np.repeat(_FINE, 2) / 2  # the same on cells of two pixels, which halves white noise
 _MOTTLE_GAIN = 2.0  # the inverse of what that filter passes of `optics`'s mottle

@@ -10,7 +10,7 @@ from collarette.core.randomness import stream
 from collarette.core.synthesis.capture import iris, reflections, truth
 from collarette.core.synthesis.capture.cameras import RIGS
 from collarette.core.synthesis.capture.face import paint_face
-from collarette.core.synthesis.capture.hair import grow_lashes, paint_hairs
+from collarette.core.synthesis.capture.hair import grow_lashes
 from collarette.core.synthesis.capture.light import light_face
 from collarette.core.synthesis.capture.optics import develop, prepare
 from collarette.core.synthesis.capture.person import Person
@@ -19,9 +19,6 @@ from collarette.core.synthesis.capture.settings import Camera, Capture, Side
 from collarette.core.synthesis.capture.shot import Shot
 from collarette.core.synthesis.capture.view import View
 from collarette.core.synthesis.texture import Texture
-
-
-_LASH_ALBEDO = 0.12  # even a thick mat of lashes returns some light
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,42 +58,29 @@ class Sitting:
         rng = stream(person.seed, "photograph", person.subject, person.side, sample)
         shot = Shot.draw(self._ranges, person.pupil_habit, rng)
         view = self._view(shot)
-        gaze = iris.gaze_of(shot, view)
-        centre = iris.iris_centre(gaze)
-        lids = person.lids.posed(shot.lid_opening, centre.imag)
-        outline = iris.outline(person, shot, view)
+        gaze = view.direction(complex(*np.sin(np.radians([shot.gaze_x, shot.gaze_y]))))
+        lids = person.lids.posed(shot.lid_opening, iris.PIVOT * gaze.imag)
+        outline = iris.outline(person, shot, view, gaze)
 
         skin = (sensor.skin - sensor.pupil) * person.skin_albedo
         sclera = (sensor.sclera - sensor.pupil) * person.sclera_albedo
-        albedo = (sensor.iris - sensor.pupil) * person.iris_albedo / sclera
-        image, opening = light_face(self._face, person, lids, view, shot, rig, skin, sclera, rng)
-        parts = opening >> 7
-        sigma = sensor.blur * rig.iris_radius
-        iris.lay_iris(
-            image,
-            parts,
-            opening,
-            prepare(texture, sensor, sigma),
-            outline,
-            person,
-            shot,
-            albedo,
-            rng,
+        image, opening = light_face(self._face, lids, view, shot, rig, (skin, sclera), rng)
+        parts = np.asarray(
+            cv2.threshold(opening, 127, truth.SCLERA, cv2.THRESH_BINARY)[1], np.uint8
         )
-        glare = np.zeros_like(opening)
+        sigma = sensor.blur * rig.iris_radius
+        albedo = (sensor.iris - sensor.pupil) * person.iris_albedo / sclera
+        tissue = prepare(texture, sensor, sigma, albedo)
+        iris.lay_iris(image, parts, opening, tissue, outline, person.limbus_width, shot, rng)
         spots = reflections.corneal_spots(rig.lamps, sensor.glints, gaze, shot, view, rng)
-        spots += reflections.tear_spots(rig.lamps, person, lids, gaze, view, rng)
-        reflections.add_spots(image, glare, opening, spots)
-        lashes = np.ones_like(image)
-        curves = view.to_image(self._lashes.posed(lids, person.lids, rng))
-        paint_hairs(lashes, curves, self._lashes.widths * abs(view.turn), self._lashes.darkness)
-        image *= _LASH_ALBEDO + (1 - _LASH_ALBEDO) * lashes
+        spots += reflections.tear_spots(rig.lamps, lids, person.hooded, gaze, rng)
+        reflections.add_spots(image, parts, opening, spots, view)
+        self._lashes.cover(image, parts, lids, person.lids, view, rng)
+        grey = develop(image, shot, sigma, sensor, parts, texture.photographed, rng)
 
-        grainy = ((parts == truth.LABELS["iris"]) & texture.photographed).view(np.uint8)
-        grey = develop(image, shot, sigma, sensor, grainy, rng)
-        geometry = Geometry(outline.pupil, outline.iris, *truth.eyelids(lids, view, centre.real))
-        eye = Eye(grey, geometry, truth.mask_of(parts, lashes, glare))
-        labels = truth.label_map_of(parts, lashes, glare) if label_map else None
+        eyelids = truth.eyelids(lids, view, iris.PIVOT * gaze.real)
+        eye = Eye(grey, Geometry(outline.pupil, outline.iris, *eyelids), truth.mask_of(parts))
+        labels = truth.label_map_of(parts) if label_map else None
         return Photograph(eye, dict(vars(shot)), labels)
 
     def _view(self, shot: Shot) -> View:

@@ -1,22 +1,20 @@
-"""The skin's fine detail: the lid's fold and margins, wrinkles, moles and the grain that glints."""
-
-import functools
+"""The skin's fine detail: the lid's fold and margins, wrinkles and moles."""
 
 import cv2
 import numpy as np
 
 from collarette.core.eye import Floats
-from collarette.core.randomness import stream
 from collarette.core.synthesis.capture import canvas
-from collarette.core.synthesis.capture.brush import Plane, band, bell, blur, enlarge, ramp, strokes
+from collarette.core.synthesis.capture.brush import Plane, band, bell, blur, ramp, strokes
 from collarette.core.synthesis.capture.person import Person
 
-_ACROSS = np.linspace(-1, 1, 129)  # a band's profile, from above its curve to below
+_ACROSS = np.linspace(
+    -1, 1, 129, dtype=np.float32
+)  # a band's profile, from above its curve to below
 _ENDS = 1 - _ACROSS**2
 _LINE = bell(_ACROSS / 0.45) * _ENDS
 _FOLD = np.exp(np.where(_ACROSS < 0, _ACROSS / 0.3, -_ACROSS / 0.16)) * _ENDS
 _EDGE = np.exp(-np.abs(_ACROSS) / 0.4) * _ENDS
-_TILE = 512
 
 
 def paint_lids(shade: Plane, gloss: Plane, person: Person) -> None:
@@ -24,7 +22,7 @@ def paint_lids(shade: Plane, gloss: Plane, person: Person) -> None:
     vary, detail = person.build("folds").uniform, person.detail("folds")
     lids, x = person.lids, canvas.axes()[0]
     along = lids.along(x)
-    upper, lower = lids.upper(x), lids.lower(x)
+    upper, lower = lids.margins(x)
     inside = ramp(along, -0.02, 0.1) * ramp(along, 1.04, 0.92)
 
     def line(
@@ -33,7 +31,7 @@ def paint_lids(shade: Plane, gloss: Plane, person: Person) -> None:
         band(image, canvas.row(y), width * canvas.SCALE, strength, profile)
 
     def wander(spacing: float) -> Floats:
-        knots = detail.standard_normal((1, int(len(x) / canvas.SCALE / spacing)))
+        knots = detail.standard_normal((1, int(len(x) / canvas.SCALE / spacing)), np.float32)
         return cv2.resize(knots, (len(x), 1), interpolation=cv2.INTER_CUBIC)[0]
 
     arch, bowl = _continued(upper, along), _continued(lower, along)
@@ -93,32 +91,6 @@ def paint_moles(shade: Plane, person: Person) -> None:
     strokes(shade, places[:, None] + sizes * across, sizes, -depths * (1 - across**2) ** 2)
 
 
-def grain(person: Person) -> tuple[Plane, Plane]:
-    """The skin's tiny bumps, of unit spread, and its mottling, near 1.
-
-    Both are drawn out along the lines that circle the eye.
-    """
-    vary, detail = person.build("grain").uniform, person.detail("grain")
-    x, y = canvas.axes(canvas.COARSE)
-    y = y - 0.2
-    arcs = y + np.tanh(y / 1.2) * 0.13 * x * x / (1 + 0.04 * x * x + 0.05 * y * y)
-    fineness = vary(0.9, 1.3) * canvas.SCALE
-    u = x * fineness * (vary(0.32, 0.55) + 0.014 * x * x + 0.02 * y.clip(0) ** 2) + detail.uniform(
-        0, _TILE
-    )
-    v = arcs * fineness + detail.uniform(0, _TILE)
-
-    def cut(cell: int, zoom: float) -> Plane:
-        across, down = (enlarge(values * zoom + _TILE, canvas.COARSE // cell) for values in (u, v))
-        return np.asarray(
-            cv2.remap(_bumps(), across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP),
-            np.float32,
-        )
-
-    mottling = 1 + vary(0.005, 0.011) * (cut(4, 0.22) + cut(4, 0.08))
-    return cut(1, 1), enlarge(mottling, 4)
-
-
 def _continued(margin: Floats, along: Floats) -> Floats:
     """A lid's margin, smoothed and carried on past both corners."""
     known = (along > 0.07) & (along < 0.93)
@@ -128,11 +100,3 @@ def _continued(margin: Floats, along: Floats) -> Floats:
     before, after = 60 * np.tanh(past / 60) * slopes[:, None]
     carried = np.where(past[0] < 0, margin[ends[0]] + before, margin[ends[1]] + after)
     return blur(np.where(known, margin, carried)[None], 10)[0]
-
-
-@functools.cache
-def _bumps() -> Plane:
-    """A seamless sheet of bumps, from which each person's skin is cut and bent in its own way."""
-    noise = np.pad(stream(0, "bumps").standard_normal((_TILE, _TILE), np.float32), 16, "wrap")
-    bumps = (blur(noise, 0.95) - 0.8 * blur(noise, 2.2))[16:-16, 16:-16]
-    return np.tile(bumps / bumps.std(), (4, 4))
