@@ -18,9 +18,7 @@ _SHARPENING = 0.45  # the unsharp mask of a video camera, which rings faintly ro
 _SHARPENING_SIGMA = 1.5
 _SAMPLING = 0.81  # what bilinear sampling leaves of a wave four pixels long
 _MOST_BOOST = 2.2  # of that wave; more would restore a soft source's blur at the price of ringing
-_FRESH_NOISE = (
-    0.6  # the share of noise added to a photographed texture, so that samples still differ
-)
+_FRESH_NOISE = 0.9  # the share added to a photographed texture, whose own mostly dies in resampling
 _DARK_NOISE = 0.4  # the share of the noise that remains without light
 _BANK = 1024
 
