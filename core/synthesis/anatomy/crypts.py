@@ -29,7 +29,7 @@ def crypts(
 ) -> Field:
     """The stroma with the crypts cut over it: a bright lip, a shadow within it, a fibrous floor."""
     groups = [_lacunae(rng, traits, line), _arcades(rng, traits, line), _pits(rng, traits, line)]
-    lip = rng.uniform(0, 0.25) + 0.35 * traits.crypts
+    lip = rng.uniform(0, 0.25) + 0.6 * traits.crypts
     section = {
         -2.9: 0,
         -1.9: 0.5 * lip,
@@ -40,7 +40,7 @@ def crypts(
         3: -0.85,
         6: -0.7,
     }
-    light, inside = carve(groups, roughness, rng.uniform(1.7, 2.5), section)
+    light, inside = carve(groups, roughness, rng.uniform(1.7, 2.5) + traits.crypts, section)
     light[1:-1] += 0.25 * (light[2:] - light[:-2])  # the outer wall faces away from the lamp
     light *= 1 + 0.22 * noise(rng, 8, 64)  # no edge is equally sharp all the way round
     strands = 0.6 * np.minimum(light, 0) * fibres
@@ -50,7 +50,7 @@ def crypts(
 def ledge(rng: np.random.Generator, traits: Traits, beyond: Field) -> Field:
     """The collarette's own edge: a bright cord with a shadow inside it, plain only in places."""
     strength = np.maximum(rng.uniform(0, 0.6) + 0.6 * noise(rng, 1, 24), 0)
-    return np.float32(0.05 + 0.07 * traits.relief) * strength * beyond * bump(beyond, 0, 1.3)
+    return np.float32(0.035 + 0.05 * traits.relief) * strength * beyond * bump(beyond, 0, 1.3)
 
 
 def _arcades(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
@@ -64,7 +64,7 @@ def _arcades(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
         down=along(line, across) - 0.7 * length + rng.normal(0, 1.2, count),
         width=3.8 * size,
         length=length,
-        lean=rng.normal(0, 0.5, count),
+        lean=rng.normal(0, 0.6, count),
         taper=rng.uniform(-0.4, 0.9, count),
         shade=(0.045 + 0.08 * traits.relief + 0.02 * traits.crypts) * rng.gamma(14, 1 / 14, count),
     )
@@ -72,15 +72,15 @@ def _arcades(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
 
 def _lacunae(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
     """Fuchs's crypts: large and deep, in clusters on and beyond the collarette."""
-    count = rng.poisson(0.5 + 110 * traits.crypts**2.5)
+    count = rng.poisson(0.5 + 130 * traits.crypts**2.5)
     clusters = rng.uniform(0, STRIP_COLUMNS, 3 + count // 4)
     across = (rng.choice(clusters, count) + rng.normal(0, 14, count)) % STRIP_COLUMNS
-    size = np.minimum(rng.lognormal(0, 0.4, count), 1.8) * (3.4 + 3.4 * traits.crypts)
+    size = np.minimum(rng.lognormal(0, 0.35, count), 1.5) * (3.2 + 5.5 * traits.crypts)
     return Hollows(
         across,
-        down=along(line, across) + rng.normal(2, 3 + 4 * traits.crypts, count),
+        down=along(line, across) + rng.normal(1, 3 + 3 * traits.crypts, count),
         width=size,
-        length=size * rng.lognormal(0.05, 0.25, count),
+        length=size * rng.lognormal(0, 0.22, count),
         lean=rng.normal(0, 0.35, count),
         taper=rng.uniform(-0.8, 0.8, count),
         shade=(0.1 + 0.06 * traits.relief) * rng.gamma(16, 1 / 16, count),
@@ -97,7 +97,7 @@ def _pits(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
         down=along(line, across) - 4 + rng.exponential(6, count),
         width=size,
         length=size * rng.lognormal(0.3, 0.25, count),
-        lean=rng.normal(0, 0.5, count),
+        lean=rng.normal(0, 0.6, count),
         taper=rng.uniform(-0.8, 0.8, count),
         shade=0.09 * rng.gamma(8, 1 / 8, count),
     )

@@ -12,7 +12,9 @@ from collarette.core.synthesis.anatomy.traits import Traits
 from collarette.core.synthesis.periodic import Field
 from collarette.core.synthesis.texture import Examples, Texture
 
-SHADOWING = 0.8
+MOST_RELIEF = np.float32(0.2)
+"""The most that relief changes log brightness: light scatters into even the deepest crypt."""
+SHADOWING = 1.0
 """How much a groove is darkened, and a ridge lit, against its near surroundings. More is crisper,
 until edges ring."""
 EXAMPLE_GREY = 128
@@ -28,14 +30,13 @@ def draw(rng: np.random.Generator) -> Texture:
     fibres = stroma.fibres(rng, traits)
     bare = ramp(beyond, 2, -3)
 
-    light: Field = fibres * (
-        (0.012 + 0.03 * traits.relief) * bare + 0.005 + 0.025 * traits.translucency
-    )
-    light += stroma.gaps(rng, traits, collarette, roughness)
+    light = stroma.gaps(rng, traits, collarette, roughness)
+    light += fibres * ((0.012 + 0.03 * traits.relief) * bare + 0.004 + 0.02 * traits.translucency)
     light += crypts.ledge(rng, traits, beyond)
     light = crypts.crypts(rng, traits, collarette, roughness, light, fibres)
     cords = stroma.trabeculae(rng, traits, collarette) * ramp(DOWN, 2, 10)
     light += cords * (np.maximum((0.03 + 0.06 * traits.relief) * bare - light, 0))
+    light = np.tanh(light / MOST_RELIEF) * MOST_RELIEF
     light += surface.mottling(rng) + surface.furrows(rng, traits)
     light += surface.freckles(rng, traits, roughness) + surface.profile(rng, beyond)
     light = _sway(rng, traits, light)
@@ -49,7 +50,7 @@ def examples(seed: int, count: int) -> Examples:
     pixels = np.empty((count, STRIP_ROWS, STRIP_COLUMNS), np.uint8)
     for eye in range(count):
         values = draw(stream(seed, "anatomy example", eye)).values
-        strip = cv2.resize(values, (STRIP_COLUMNS, STRIP_ROWS), interpolation=cv2.INTER_AREA)
+        strip = cv2.resize(values, (STRIP_COLUMNS, STRIP_ROWS), interpolation=cv2.INTER_LANCZOS4)
         pixels[eye] = np.clip(np.rint(EXAMPLE_GREY * strip), 0, 255)
     names = np.array([f"anatomy-{eye}" for eye in range(count)], np.str_)
     return Examples(pixels, np.full_like(pixels, CLEAR), np.arange(count, dtype=np.int64), names)
@@ -58,7 +59,7 @@ def examples(seed: int, count: int) -> Examples:
 def _sway(rng: np.random.Generator, traits: Traits, light: Field) -> Field:
     """Bend the tissue, so that fibres wave and lean, and furrows are not perfect circles."""
     across = SCALE * (1.8 * noise(rng, 4, 12) + 0.7 * noise(rng, 12, 64))
-    across += SCALE * 4 * noise(rng, 1, 16) * np.tanh(DOWN / traits.pupillary_width - 0.6)
+    across += SCALE * 5.5 * noise(rng, 1, 16) * np.tanh(DOWN / traits.pupillary_width - 0.6)
     across += np.arange(COLUMNS, dtype=np.float32)
     down = np.clip(SCALE * DOWN * (1 + 0.02 * noise(rng, 1, 24)) - 0.5, 0, ROWS - 1)
     bent = cv2.remap(light, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)

@@ -68,9 +68,9 @@ def trabeculae(rng: np.random.Generator, traits: Traits, collarette: Field) -> F
 
     They leave it at a slant, cross one another and any crypts, and turn to run at the pupil.
     """
-    count = rng.integers(70, 150)
+    count = round(rng.uniform(70, 150) * (1 - 0.4 * traits.crypts))
     across = rng.uniform(0, STRIP_COLUMNS, (count, 1))
-    start = along(collarette, across) + rng.uniform(0, 3 + 12 * traits.crypts**2, (count, 1))
+    start = along(collarette, across) + rng.uniform(0, 3 + 5 * traits.crypts**2, (count, 1))
     run = start * rng.uniform(0.45, 1, (count, 1))
     lean = rng.choice([-1, 1], (count, 1)) * rng.uniform(0.3, 1.4, (count, 1))
     share = np.linspace(0, 1, 6)

@@ -11,7 +11,7 @@ from collarette.core.synthesis.periodic import Field
 
 def mottling(rng: np.random.Generator) -> Field:
     """Uneven pigment and low radial folds, at every size from clouds to felt."""
-    octaves = {(4, 24): 0.016, (5, 64): 0.011, (14, 96): 0.009, (40, 384): 0.016}
+    octaves = {(3, 24): 0.017, (4, 64): 0.011, (12, 96): 0.006, (56, 384): 0.011}
     strength = rng.lognormal(0, 0.18)
     layers = [
         strength * rng.lognormal(0, 0.25) * size * noise(rng, *knots)
@@ -22,11 +22,11 @@ def mottling(rng: np.random.Generator) -> Field:
 
 def furrows(rng: np.random.Generator, traits: Traits) -> Field:
     """Broken arcs in the outer iris, each a dark groove beside a bright fold."""
-    arcs = noise(rng, 44, 16)
+    arcs = noise(rng, 44, 24)
     grooves = arcs * np.minimum(np.abs(arcs), 1.2)
     grooves[:-2] -= 0.6 * grooves[2:]
     zone = bump(DOWN, rng.uniform(0.62, 0.85) * STRIP_ROWS, rng.uniform(5, 10))
-    return 0.032 * traits.furrows * zone * grooves
+    return 0.024 * traits.furrows * zone * grooves
 
 
 def freckles(rng: np.random.Generator, traits: Traits, roughness: Field) -> Field:
@@ -47,7 +47,10 @@ def freckles(rng: np.random.Generator, traits: Traits, roughness: Field) -> Fiel
 
 def profile(rng: np.random.Generator, beyond: Field) -> Field:
     """The slow change of brightness with radius. `beyond` is the distance past the collarette."""
-    ridge = rng.uniform(0, 0.07) * bump(beyond, 3, rng.uniform(4, 10))
+    reach = np.exp(
+        rng.uniform(1.5, 2.4) + 0.35 * noise(rng, 1, 48)
+    )  # it fades out in radial tongues
+    ridge = rng.uniform(0.01, 0.08) * bump(beyond / reach, 0.2, 1)
     inner = rng.normal(-0.02, 0.03) * ramp(beyond, 2, -2)
     slope = rng.normal(-0.11, 0.08) * DOWN / STRIP_ROWS
     sphincter = rng.uniform(0, 0.18) * bump(DOWN, 0, rng.uniform(3, 8))
