@@ -5,31 +5,64 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import fft
 
-from collarette.core.eye import CLEAR, Strip
+from collarette.core.eye import CLEAR, Floats, Strip
 from collarette.core.matching.codes import COLUMNS, PLANES, Bits, Code, pack_bits
 
+_ROWS = 32  # of the grid to which a strip is first averaged
 _RINGS = PLANES // 2
-_CYCLES = np.arange(COLUMNS)
-_FILTER = np.exp(-0.5 * (np.log(np.maximum(_CYCLES, 1e-9) / 26) / 0.5) ** 2) * (_CYCLES < 128)
+
+# A Gabor filter on a logarithmic scale of frequency, which has no response to a constant. The
+# band is wide, so that a sharp image is coded by its fine texture and a soft one by its coarse.
+_PEAK_CYCLES, _BANDWIDTH = 32, 1.2
+_LIGHTING = 10.0  # columns of blur; shading broader than this is taken out
+_OUTLIER = 2.0  # mean deviations at which grey is clipped, so that a missed lash spoils few bits
+_FRAGILE = 0.15  # of the mean response; a weaker one flips by chance, and is masked
+_LEAST_RESPONSE = 0.02  # grey levels; under this there is no texture, only rounding
+_LEAST_CLEAR = 0.75  # share of a filter's centre that must be clear iris
+
+
+def _bell(distance: Floats, width: float) -> NDArray[np.float32]:
+    return np.exp(-0.5 * (distance / width) ** 2).astype(np.float32)
+
+
+_CYCLES = np.arange(COLUMNS // 2 + 1)
+_GABOR = _bell(np.log(np.maximum(_CYCLES, 1e-9) / _PEAK_CYCLES), _BANDWIDTH)
+_GABOR[-1] = 0
+# Rings lie a little closer near the pupil, where texture is richest, and stop short of the limbus.
+_DEPTHS = 0.95 * ((np.arange(_RINGS) + 0.5) / _RINGS) ** 1.15
+_RING_WEIGHTS = _bell(np.arange(_ROWS) + 0.5 - _ROWS * _DEPTHS[:, None], 0.7)
+_RING_WEIGHTS[_RING_WEIGHTS < 1e-4] = 0  # denormal numbers would slow the product tenfold
+_RING_WEIGHTS /= _RING_WEIGHTS.sum(axis=1, keepdims=True)
 
 
 def responses(strip: Strip) -> tuple[NDArray[np.complex64], Bits]:
-    """The complex responses, PLANES / 2 x COLUMNS, and which of them lie on clear iris."""
+    """The complex responses, PLANES / 2 rings x COLUMNS, and which of them lie on clear iris."""
     clear = (strip.mask == CLEAR).astype(np.float32)
-    size = (COLUMNS, _RINGS)
-    weight = cv2.resize(clear, size, interpolation=cv2.INTER_AREA)
-    total = cv2.resize(strip.pixels * clear, size, interpolation=cv2.INTER_AREA)
-    local = cv2.blur(total, (17, 1)) / (cv2.blur(weight, (17, 1)) + 1e-6)
-    waves = fft.ifft(fft.fft(total - local * weight) * _FILTER)
-    return waves.astype(np.complex64), weight > 0.7
+    weight, total = (
+        cv2.resize(plane, (COLUMNS, _ROWS), interpolation=cv2.INTER_AREA)
+        for plane in (clear, strip.pixels * clear)
+    )
+    lighting = _blur(total, _LIGHTING) / np.maximum(_blur(weight, _LIGHTING), 1e-3)
+    texture = total - lighting * weight
+    limit = _OUTLIER * np.abs(texture).sum() / (weight.sum() + 1)
+    rings = _RING_WEIGHTS @ texture.clip(-limit, limit)
+    waves = fft.ifft(fft.rfft(rings) * _GABOR, COLUMNS)
+    return waves, _blur(_RING_WEIGHTS @ weight, 2.0) > _LEAST_CLEAR
 
 
 def quantize(waves: NDArray[np.complex64], clear: Bits) -> Code:
     """The code of some responses. Planes hold the real parts' signs, then the imaginary parts'."""
     parts, seen = np.vstack([waves.real, waves.imag]), np.vstack([clear, clear])
-    return Code(pack_bits(parts > 0), pack_bits(seen))
+    sizes = np.abs(parts)
+    least = max(_FRAGILE * sizes[seen].sum() / max(seen.sum(), 1), _LEAST_RESPONSE)
+    return Code(pack_bits(parts > 0), pack_bits(seen & (sizes > least)))
 
 
 def encode(strip: Strip) -> Code:
     """The iris code of a strip of any size."""
     return quantize(*responses(strip))
+
+
+def _blur(rows: Floats, width: float) -> Floats:
+    """Each row blurred round the iris by a Gaussian of `width` columns."""
+    return fft.irfft(fft.rfft(rows) * _bell(_CYCLES, COLUMNS / (2 * np.pi * width)).round(6))

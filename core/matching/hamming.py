@@ -1,24 +1,30 @@
-"""Masked Hamming distance, with a search over rotations."""
+"""Masked Hamming distance, with a search over rotations.
 
+Neighbouring columns of a code are much alike. So the search first tries every second rotation on
+every second column, and then the best rotation and its two neighbours on all of them.
+"""
+
+import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from collarette.core.compiled import kernel
-from collarette.core.eye import Floats
+from collarette.core.errors import InputError
 from collarette.core.matching.codes import COLUMNS, Code, Codes, Words
+from collarette.core.matching.popcounts import RUN, count_run
 
-MAX_SHIFT = 16
-"""Columns searched in each direction: 22.5 degrees."""
+DEGREES = 22.5
+"""The rotation searched in each direction, unless another is asked for."""
 
-_TYPICAL_BITS = 5000
-_SHIFTS = np.arange(-MAX_SHIFT, MAX_SHIFT + 1)
-_EVEN_FIRST = np.argsort(np.arange(COLUMNS) % 2, kind="stable")
-_ROTATIONS = (_EVEN_FIRST - _SHIFTS[:, None]) % COLUMNS
-_BLOCK = 128  # gallery codes compared at a time, which then stay in the second-level cache
+_TYPICAL_BITS = 4000  # compared between two ordinary eyes; a distance on so many is not rescaled
+_PROBES, _GALLERY = 128, 256  # codes compared at a time, few enough to stay in the caches
+
+# A gallery code is laid out as a run of its even columns and a run of its odd ones. A probe has
+# each of those twice over, so that any rotation of it is a run too.
+_WORD = 4  # bytes
 
 
 @dataclass(frozen=True)
@@ -36,78 +42,83 @@ class Comparison:
 
 def normalize(raw: Any, bits: Any) -> Any:
     """Daugman's rescaling, which draws a distance that rests on few bits towards 0.5."""
-    return np.maximum(0.5 - (0.5 - raw) * np.sqrt(bits / _TYPICAL_BITS), 0)
+    return np.clip(0.5 - (0.5 - raw) * np.sqrt(bits / _TYPICAL_BITS), 0, 1)
 
 
-def compare(a: Code, b: Code) -> Comparison:
+def reach(degrees: float) -> int:
+    """The columns searched in each direction to cover a rotation of `degrees`."""
+    if not 0 <= degrees <= 180:
+        raise InputError("the rotation searched must be from 0 to 180 degrees")
+    return 2 * math.ceil(degrees / 720 * COLUMNS)
+
+
+def compare(a: Code, b: Code, degrees: float = DEGREES) -> Comparison:
     """The distance between two codes, with what it rests on."""
-    differing, bits, turn = _counts(
-        Codes(a.bits[None], a.mask[None]), Codes(b.bits[None], b.mask[None])
-    )[:, 0, 0].tolist()
+    counts = _counts(_lay_out(a, 2), _lay_out(b, 1), reach(degrees))
+    differing, bits, shift = counts[:, 0, 0].tolist()
     raw = differing / bits if bits else 0.5
-    return Comparison(float(normalize(raw, bits)), raw, bits, int(_SHIFTS[turn]))
+    return Comparison(float(normalize(raw, bits)), raw, bits, shift)
 
 
-def distance(a: Code, b: Code) -> float:
-    """Near 0.45 for different eyes, and lower for the same eye."""
-    return compare(a, b).distance
+def distance(a: Code, b: Code, degrees: float = DEGREES) -> float:
+    """Near 0.47 for different eyes, and lower for the same eye."""
+    return compare(a, b, degrees).distance
 
 
-def distances(probes: Codes, gallery: Codes) -> NDArray[np.float32]:
+def distances(probes: Codes, gallery: Codes, degrees: float = DEGREES) -> NDArray[np.float32]:
     """The distance of every probe (rows) to every gallery code (columns).
 
-    Beyond its result it needs a few megabytes. It is fastest with the larger set as `gallery`.
+    Beyond its result it needs a few megabytes, whatever the number of codes.
     """
+    columns = reach(degrees)
     matrix = np.empty((len(probes), len(gallery)), np.float32)
-    for row in range(0, len(probes), 64):
-        for column in range(0, len(gallery), 4096):
-            differing, bits, _ = _counts(probes[row : row + 64], gallery[column : column + 4096])
-            matrix[row : row + 64, column : column + 4096] = normalize(
-                differing / np.maximum(bits, 1), bits
-            )
+    for top in range(0, len(probes), _PROBES):
+        laid_out = _lay_out(probes[top : top + _PROBES], 2)
+        for left in range(0, len(gallery), _GALLERY):
+            block = _lay_out(gallery[left : left + _GALLERY], 1)
+            differing, bits, _ = _counts(laid_out, block, columns)
+            raw = differing / np.maximum(bits, 1)
+            matrix[top : top + _PROBES, left : left + _GALLERY] = normalize(raw, bits)
     return matrix
 
 
-def _counts(probes: Codes, gallery: Codes) -> NDArray[np.int32]:
+def _lay_out(codes: Code | Codes, copies: int) -> Words:
+    """Codes x (bits, mask) x (even, odd) x copies x columns."""
+    runs = np.empty((codes.bits.size // COLUMNS, 2, 2, copies, COLUMNS // 2), np.uint32)
+    for part, words in enumerate((codes.bits, codes.mask)):
+        runs[:, part] = words.reshape(len(runs), 1, COLUMNS // 2, 2).transpose(0, 3, 1, 2)
+    return runs
+
+
+def _counts(probes: Words, gallery: Words, columns: int) -> Any:
+    """Bits that differ, bits compared and the shift: 3 x probes x gallery."""
     counts = np.empty((3, len(probes), len(gallery)), np.int32)
-    turned = (
-        words.take(_ROTATIONS, axis=1).view(np.uint64) for words in (probes.bits, probes.mask)
-    )
-    fixed = (
-        words.take(_EVEN_FIRST, axis=1).view(np.uint64) for words in (gallery.bits, gallery.mask)
-    )
-    _search(*turned, *fixed, counts)
+    _search(probes, gallery, columns, counts)
     return counts
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _popcount(_: Any, word: Any) -> Any:
-    return word(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
-
-
 @kernel
-def _search(bits: Any, masks: Any, other_bits: Any, other_masks: Any, counts: Any) -> None:
-    probes, turns, words = bits.shape
-    for i in range(probes):
-        for j in range(len(other_bits)):
-            best, centre = -np.inf, 0
-            for stage in range(2):
-                first, last = (
-                    (0, turns) if stage == 0 else (max(centre - 1, 0), min(centre + 2, turns))
-                )
-                best = -np.inf
-                for turn in range(first, last, 2 - stage):
-                    differing = compared = np.uint64(0)
-                    for w in range(words // (2 - stage)):
-                        both = masks[i, turn, w] & other_masks[j, w]
-                        compared += _popcount(both)
-                        differing += _popcount((bits[i, turn, w] ^ other_bits[j, w]) & both)
-                    lead = np.int64(compared) - 2 * np.int64(differing)
-                    merit = lead * abs(lead) / (np.int64(compared) + 1e-9)
+def _search(probes: Words, gallery: Words, columns: int, counts: Any) -> None:
+    for i in range(len(probes)):
+        for j in range(len(gallery)):
+            probe = np.intp(probes.ctypes.data) + i * probes.strides[0]
+            other = np.intp(gallery.ctypes.data) + j * gallery.strides[0]
+            first, last = -columns, columns
+            for halves in range(1, 3):
+                best, chosen = -np.inf, 0
+                for shift in range(first, last + 1, 3 - halves):
+                    differing = compared = 0
+                    for half in range(halves):
+                        column = (half - shift) % COLUMNS
+                        ours = probe + column % 2 * 2 * RUN + column // 2 * _WORD
+                        theirs = other + half * RUN
+                        apart, both = count_run(ours, ours + 4 * RUN, theirs, theirs + 2 * RUN)
+                        differing += apart
+                        compared += both
+                    lead = compared - 2 * differing
+                    merit = lead * abs(lead) / (compared + 1e-9)  # ranks as `normalize` does
                     if merit > best:
-                        best, centre = merit, turn
-                        counts[0, i, j], counts[1, i, j], counts[2, i, j] = (
-                            differing,
-                            compared,
-                            turn,
-                        )
+                        best, chosen = merit, shift
+                        counts[0, i, j], counts[1, i, j] = differing, compared
+                first, last = max(chosen - 1, -columns), min(chosen + 1, columns)
+            counts[2, i, j] = chosen
