@@ -9,14 +9,14 @@ degrees of freedom beside those of REAL, a folder of `<identity>/<file>`, under 
 
 import argparse
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.common import cpu_ms, labelled_images
-from collarette.core import images, localization, matching
+from benchmarks.common import cpu_ms, real_eyes
+from collarette.core import localization, matching
 from collarette.core.errors import NoIrisError
 from collarette.core.eye import Strip
 from collarette.core.synthesis import population, sources
@@ -27,27 +27,6 @@ from collarette.core.validation import rates
 FALSE_MATCH_RATE = 0.01 / 50_000_000
 BLOCK = 200
 """Identities compared with all later ones at a time."""
-
-
-def _localize(path: Path) -> localization.Found:
-    return localization.localize(images.decode(path.read_bytes()))
-
-
-def _real_eyes(folder: Path) -> Iterator[sources.SourceImage]:
-    for path, identity, pixels in labelled_images(folder):
-        try:
-            eye = localization.localize(pixels)
-        except NoIrisError:
-            continue
-        quality, strip = localization.measure(eye), localization.unwrap(eye)
-        yield sources.SourceImage(
-            str(path.relative_to(folder)),
-            identity,
-            quality.usable_area,
-            quality.sharpness,
-            strip=lambda strip=strip: strip,
-            eye=partial(_localize, path),
-        )
 
 
 def _impostors(codes: matching.Codes, threshold: float) -> tuple[float, int, float]:
@@ -93,7 +72,7 @@ def main() -> None:
 
     fields = {"seed": 1, "samples": 1, "difficulty": "ideal", "camera": args.camera}
     spec = Spec(**fields | {"method": args.method, "identities": args.identities} | args.spec)
-    eyes = {folder: list(_real_eyes(folder)) for folder in {args.real, args.source} - {None}}
+    eyes = {folder: list(real_eyes(folder)) for folder in {args.real, args.source} - {None}}
     by_clarity = sorted(eyes[args.real], key=lambda image: image.usable_area)
     real = [image.strip() for image in {image.identity: image for image in by_clarity}.values()]
     people = population.prepare(spec, sources.study(eyes[args.source]) if args.source else None)
