@@ -30,6 +30,12 @@ def outline(contour: Contour) -> Points:
     return complex(contour.x, contour.y) + (contour.r + waves.real) * DIRECTIONS
 
 
+def rings(contour: Contour, factors: Floats) -> Points:
+    """The outline scaled about its centre by each factor: ray x factor."""
+    centre = complex(contour.x, contour.y)
+    return centre + (outline(contour) - centre)[:, None] * factors
+
+
 def follow_pupil(pyramid: Pyramid, circle: Contour, trust: Floats | float = 1.0) -> Contour:
     """The pupil's boundary near a circle. `trust` weighs each ray, from 0 to 1."""
     step = circle.r * _PUPIL_REACH / _MIDDLE

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from collarette.core.eye import Contour, Floats, Grey
-from collarette.core.localization.contours import ANGLES, RAYS, outline
+from collarette.core.localization.contours import ANGLES, RAYS, rings
 from collarette.core.localization.pyramid import Pyramid, inside, remap
 
 _BELOW_LID = np.sin(ANGLES) > -0.4
@@ -62,8 +62,8 @@ class Reading:
 def by_pupil(pyramid: Pyramid, pupil: Contour, iris: Contour) -> Reading:
     """Weigh an eye whose pupil shows: a flat dark disc, in an even ring, in a brighter field."""
     gap = max(0.12, 2 / pupil.r)
-    inner = _rings(pupil, np.array([0.3, 0.5, 0.7, 1 - gap, 1 + gap]))
-    outer = _rings(iris, np.array([0.79, 0.93, 1.07, 1.21]))
+    inner = rings(pupil, np.array([0.3, 0.5, 0.7, 1 - gap, 1 + gap]))
+    outer = rings(iris, np.array([0.79, 0.93, 1.07, 1.21]))
     between = inner[:, -1:] + (outer[:, 1:2] - inner[:, -1:]) * np.array([0.2, 0.4, 0.6, 0.8])
     greys = pyramid.sample(np.hstack([inner, between, outer]), iris.r / 60).astype(np.float32)
 
@@ -107,7 +107,7 @@ def by_colour(pixels: Grey, pupil: Contour, iris: Contour) -> Reading:
 
     It is a dark disc with white on either side, and with skin, which is redder, below.
     """
-    points = _rings(iris, np.array([0.6, 0.75, 0.9, 1.1, 1.2, 1.3, 1.45, 1.6]))
+    points = rings(iris, np.array([0.6, 0.75, 0.9, 1.1, 1.2, 1.3, 1.45, 1.6]))
     red, _, blue = cv2.split(remap(pixels, points).astype(np.float32) + 4)
     paleness = blue / red
     (skin,) = _quantiles(paleness[_UNDER, 5:], 0.5)
@@ -131,11 +131,6 @@ def by_colour(pixels: Grey, pupil: Contour, iris: Contour) -> Reading:
         radius=1.4 * iris.r,
         framing=inside(points[_ARCS, 3], pixels.shape).mean(),
     )
-
-
-def _rings(contour: Contour, factors: Floats) -> np.ndarray:
-    centre = complex(contour.x, contour.y)
-    return centre + (outline(contour) - centre)[:, None] * factors
 
 
 def _quantiles(values: Floats, *shares: float) -> list[float]:

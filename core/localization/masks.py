@@ -14,7 +14,8 @@ _WORKING_RADIUS = 120  # pixels; a larger iris is shrunk before lashes are sough
 _PLAIN = np.linspace(0.2, 0.85, 12)[:, None], np.r_[-3:8, 24:35]  # depths and rays that lids spare
 
 # Each is in spreads of the iris's own grey. Lower masks more lashes, and more texture with them.
-_LASH, _SHADOW, _GLINT, _GLARE = 2.0, 4.0, 4.0, 6.0
+_LASH, _SHADOW, _GLINT = 2.0, 4.0, 4.0
+_LEAST_SHINE = 0.35  # of the iris's grey; a spot that is less bright is pale tissue
 _LEAST_SPREAD = 0.03  # of the iris's grey, for an iris with no texture to go by
 
 
@@ -96,12 +97,13 @@ def _covered(
         cv2.erode(ring, grown, iterations=2) > 0
     )
     joined = (dark | rim).view(np.uint8)
-    joined[0] = 1
+    joined[: round(0.2 * radius) + 1] = 1  # lashes also hang from a lid that is above the iris
     cv2.floodFill(joined, None, (0, 0), 2, flags=8)  # type: ignore[call-overload]
     lashes = (joined == 2) & dark
 
     spots = cv2.morphologyEx(pixels, cv2.MORPH_TOPHAT, np.ones((width + 2, width + 2), np.uint8))
-    glints = (spots > _GLINT * spread) & (pixels > min(bright + _GLINT * spread, 245))
-    glints |= pixels > min(bright + _GLARE * spread, 252)
+    shine = max(_GLINT * spread, _LEAST_SHINE * bright)
+    glints = (spots > min(shine, 255 - bright) * 0.75) & (pixels > min(bright + shine, 250))
+    glints |= pixels > bright + 1.5 * shine
     glints = cv2.dilate(glints.view(np.uint8), grown, iterations=max(round(radius / 50), 1))
     return (glints | cv2.dilate(lashes.view(np.uint8), grown[:1])) * np.uint8(255)

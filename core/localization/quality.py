@@ -6,12 +6,15 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from collarette.core.eye import CLEAR, Contour, Eye, Floats, Geometry, Grey
+from collarette.core.eye import CLEAR, Eye, Grey
+from collarette.core.localization import eyelids
+from collarette.core.localization.contours import ANGLES, outline, rings
+from collarette.core.localization.masks import box
+from collarette.core.localization.pyramid import inside, remap
 
-_ANGLES = (np.arange(128) + 0.5) * (2 * np.pi / 128)
-_DIRECTIONS = np.exp(1j * _ANGLES)
-_DEPTHS = (np.arange(24)[:, None] + 0.5) / 24
-_SIDES = np.abs(np.sin(_ANGLES)) < 0.4
+_DEPTHS = (np.arange(32) + 0.5) / 32
+_PUPIL, _SCLERA = np.linspace(0.2, 0.8, 7), np.linspace(1.1, 1.2, 5)  # of each one's radius
+_SIDES = np.abs(np.sin(ANGLES)) < 0.4
 _FOCUS_RADIUS = 100  # pixels; a larger iris is shrunk to this before its sharpness is read
 _HALF_SHARP = 0.012  # root-mean-square detail, as a share of the iris's grey, that scores 50
 
@@ -45,15 +48,16 @@ class Quality:
 def measure(eye: Eye) -> Quality:
     """The quality of an eye, whether it was found or drawn."""
     pupil, iris = eye.geometry.pupil, eye.geometry.iris
-    inner, outer = _outline(pupil), _outline(iris)
+    inner, outer = outline(pupil)[:, None], outline(iris)[:, None]
     ring = inner + _DEPTHS * (outer - inner)
-    clear = _at(eye.mask, ring) == CLEAR
+    clear = (remap(eye.mask, ring, cv2.INTER_NEAREST) == CLEAR) & inside(ring, eye.image.shape)
     areas = np.abs(ring - complex(pupil.x, pupil.y)) * np.abs(outer - inner)
 
-    of_pupil = _median(_at(eye.image, _scaled(pupil, inner, np.linspace(0.2, 0.8, 7))))
-    of_iris = _median(_at(eye.image, ring)[clear])
-    beyond = _scaled(iris, outer, np.linspace(1.1, 1.2, 3))[:, _SIDES]
-    of_sclera = _median(_at(eye.image, beyond[_in_view(eye, beyond)][None]))
+    of_pupil = _median(remap(eye.image, rings(pupil, _PUPIL)))
+    of_iris = _median(remap(eye.image, ring)[clear])
+    beyond = rings(iris, _SCLERA)[_SIDES]
+    seen = inside(beyond, eye.image.shape) & eyelids.between(eye.geometry, beyond)
+    of_sclera = _median(remap(eye.image, beyond)[seen])
     weber = max(of_iris - of_pupil, 0) / (20 + of_pupil)
     step = of_sclera - of_iris if of_sclera > of_iris > of_pupil else 0
 
@@ -78,19 +82,16 @@ def measure(eye: Eye) -> Quality:
 def _sharpness(eye: Eye, grey: float) -> float:
     """Daugman's focus score, on the clear iris alone and whatever the exposure."""
     iris = eye.geometry.iris
-    box = tuple(
-        slice(max(round(at - iris.r), 0), max(round(at + iris.r), 0)) for at in (iris.y, iris.x)
-    )
-    pixels, mask = eye.image[box], eye.mask[box]
+    area = box(iris, eye.image.shape)
+    pixels, mask = eye.image[area], eye.mask[area]
     stride = max(round(iris.r / _FOCUS_RADIUS), 1)
     if min(pixels.shape) < stride:
         return 0.0
     if stride > 1:
         pixels = cv2.blur(pixels, (stride, stride))[::stride, ::stride]
-    plane = pixels.astype(np.float32)
-    detail = cv2.blur(plane, (3, 3)) - cv2.blur(plane, (7, 7))
-    inside = cv2.erode(mask[::stride, ::stride], np.ones((7, 7), np.uint8)) == CLEAR
-    power = cv2.mean(detail * detail, inside.view(np.uint8))[0] / max(grey, 1) ** 2
+    detail = cv2.boxFilter(pixels, cv2.CV_32F, (3, 3)) - cv2.boxFilter(pixels, cv2.CV_32F, (7, 7))
+    plain = cv2.erode(mask[::stride, ::stride], np.ones((7, 7), np.uint8)) == CLEAR
+    power = cv2.mean(detail * detail, plain.view(np.uint8))[0] / max(grey, 1) ** 2
     return _percent(power / (power + _HALF_SHARP**2))
 
 
@@ -98,34 +99,6 @@ def _entropy(image: Grey) -> float:
     counts = cv2.calcHist([image], [0], None, [256], [0, 256]).astype(float)
     shares = counts[counts > 0] / image.size
     return float(shares @ np.log2(1 / shares))
-
-
-def _outline(contour: Contour) -> np.ndarray:
-    return complex(contour.x, contour.y) + contour.radius(_ANGLES) * _DIRECTIONS
-
-
-def _scaled(contour: Contour, outline: np.ndarray, factors: Floats) -> np.ndarray:
-    centre = complex(contour.x, contour.y)
-    return centre + factors[:, None] * (outline - centre)
-
-
-def _in_view(eye: Eye, points: np.ndarray) -> np.ndarray:
-    height, width = eye.image.shape
-    x, y = points.real, points.imag
-    seen = (x >= 0) & (x <= width - 1) & (y >= 0) & (y <= height - 1)
-    if eye.geometry.upper_lid:
-        seen &= y > eye.geometry.upper_lid.height(x)
-    if eye.geometry.lower_lid:
-        seen &= y < eye.geometry.lower_lid.height(x)
-    return seen
-
-
-def _at(pixels: Grey, points: np.ndarray) -> Grey:
-    """The pixels nearest to a grid of points x + iy, and 0 outside the frame."""
-    if not points.size:
-        return np.zeros(points.shape, np.uint8)
-    x, y = points.real.astype(np.float32), points.imag.astype(np.float32)
-    return np.asarray(cv2.remap(pixels, x, y, cv2.INTER_NEAREST), np.uint8)
 
 
 def _median(values: Grey) -> float:

@@ -15,5 +15,6 @@ from .hamming import distance as distance
 from .hamming import distances as distances
 from .hamming import normalize as normalize
 from .popcounts import popcount as popcount
+from .redundancy import independence as independence
 from .thresholds import false_match_rate as false_match_rate
 from .thresholds import threshold as threshold

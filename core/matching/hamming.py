@@ -15,6 +15,7 @@ from collarette.core.compiled import kernel
 from collarette.core.errors import InputError
 from collarette.core.matching.codes import COLUMNS, Code, Codes, Words
 from collarette.core.matching.popcounts import RUN, count_run
+from collarette.core.matching.redundancy import independence
 
 DEGREES = 22.5
 """The rotation searched in each direction, unless another is asked for."""
@@ -32,7 +33,7 @@ class Comparison:
     """Two codes at their best rotation."""
 
     distance: float
-    """`raw`, normalized for the number of bits compared."""
+    """`raw`, normalized for the number of bits compared and for their independence."""
     raw: float
     """The share of compared bits that differ; 0.5 if there are none."""
     bits: int
@@ -41,7 +42,10 @@ class Comparison:
 
 
 def normalize(raw: Any, bits: Any) -> Any:
-    """Daugman's rescaling, which draws a distance that rests on few bits towards 0.5."""
+    """Daugman's rescaling, which draws a distance that rests on few bits towards 0.5.
+
+    `bits` is their number times the geometric mean of the two codes' `independence`.
+    """
     return np.clip(0.5 - (0.5 - raw) * np.sqrt(bits / _TYPICAL_BITS), 0, 1)
 
 
@@ -57,11 +61,12 @@ def compare(a: Code, b: Code, degrees: float = DEGREES) -> Comparison:
     counts = _counts(_lay_out(a, 2), _lay_out(b, 1), reach(degrees))
     differing, bits, shift = counts[:, 0, 0].tolist()
     raw = differing / bits if bits else 0.5
-    return Comparison(float(normalize(raw, bits)), raw, bits, shift)
+    worth = math.sqrt(independence(a)[0] * independence(b)[0])
+    return Comparison(float(normalize(raw, bits * worth)), raw, bits, shift)
 
 
 def distance(a: Code, b: Code, degrees: float = DEGREES) -> float:
-    """Near 0.47 for different eyes, and lower for the same eye."""
+    """Near 0.465 for different eyes, and lower for the same eye."""
     return compare(a, b, degrees).distance
 
 
@@ -72,13 +77,15 @@ def distances(probes: Codes, gallery: Codes, degrees: float = DEGREES) -> NDArra
     """
     columns = reach(degrees)
     matrix = np.empty((len(probes), len(gallery)), np.float32)
+    ours, theirs = (np.sqrt(independence(codes)) for codes in (probes, gallery))
     for top in range(0, len(probes), _PROBES):
-        laid_out = _lay_out(probes[top : top + _PROBES], 2)
+        rows = slice(top, top + _PROBES)
+        laid_out = _lay_out(probes[rows], 2)
         for left in range(0, len(gallery), _GALLERY):
-            block = _lay_out(gallery[left : left + _GALLERY], 1)
-            differing, bits, _ = _counts(laid_out, block, columns)
-            raw = differing / np.maximum(bits, 1)
-            matrix[top : top + _PROBES, left : left + _GALLERY] = normalize(raw, bits)
+            block = slice(left, left + _GALLERY)
+            differing, bits, _ = _counts(laid_out, _lay_out(gallery[block], 1), columns)
+            worth = np.outer(ours[rows], theirs[block])
+            matrix[rows, block] = normalize(differing / np.maximum(bits, 1), bits * worth)
     return matrix
 
 

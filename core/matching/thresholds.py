@@ -13,9 +13,9 @@ from scipy import special
 from collarette.core.errors import InputError
 from collarette.core.matching.hamming import DEGREES, reach
 
-# Set so that the law lies just above the impostors of the softest sensor measured. A smaller
+# Set so that the law lies just above the impostors of every sensor measured. A smaller
 # spread, or more degrees of freedom, rejects fewer genuine pairs and holds on fewer sensors.
-_SPREAD, _FREEDOM = 0.023, 100
+_SPREAD, _FREEDOM = 0.0205, 100
 
 
 def threshold(false_match_rate: float, degrees: float = DEGREES) -> float:
