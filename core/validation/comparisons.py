@@ -1,6 +1,5 @@
 """Comparing images: within each label, across labels, and against a reference."""
 
-import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -117,13 +116,8 @@ def by_labels(pairs: Pairs, roster: Roster, threshold: float) -> Pairs:
 
 def search(probes: Gallery, reference: Gallery, whole_circle: bool) -> Pairs:
     """The nearest reference image to each probe."""
-    shifts = range(0, matching.COLUMNS, matching.COLUMNS // CIRCLE) if whole_circle else [0]
-    turned = (
-        matching.Codes(np.roll(probes.codes.bits, shift, 1), np.roll(probes.codes.mask, shift, 1))
-        for shift in shifts
-    )
-    distances = (matching.distances(codes, reference.codes) for codes in turned)
-    levels = matchers.levels("gabor", functools.reduce(np.minimum, distances))
+    reach = {"degrees": 180} if whole_circle else {}
+    levels = matchers.levels("gabor", matching.distances(probes.codes, reference.codes, **reach))
     nearest = reference.images[levels.argmin(axis=1)]
     return Pairs(probes.images, nearest, matchers.gabor_distance(levels.min(axis=1)))
 

@@ -108,9 +108,11 @@ def figures(found: Findings) -> Json:
         "complete": duplicates < LISTED,
         "reason": None if searched else "It needs images of two labelled identities.",
     }
+    haar = database.scores["haar"]
     result["own_label"] = {
         "threshold": matchers.threshold(comparisons.OWN_LABEL_RATE),
         "mismatched": len(database.strays.first),
+        "repeated_pairs": int(haar.genuine[haar.distances == 0].sum()),
     }
     result["leak_search"] = {
         "threshold": found.leak_threshold,

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
+from scipy.stats import median_abs_deviation
 
 from collarette.core.eye import CLEAR, Floats, Strip
 
@@ -25,6 +26,7 @@ _ROWS = slice(5, 57)  # clear of the ruff and the limbus, which noise in a drawn
 _UPPER_LID = slice(300, 468)  # columns where unmasked lashes would lend noise their structure
 _INNER, _OUTER = slice(0, 26), slice(36, None)
 _LEAST_CELLS = 800  # in each of the two zones
+_MARGIN = 1.645 * 1.253  # a one-sided 95% bound on a median, in standard errors of a mean
 _NORMAL_TAILS = 2.79  # a Gaussian's range from the 3rd to the 97th percentile, in quartile ranges
 _ONE_SCALE = 0.4  # the bend in the spectrum of noise that was smoothed once
 _MOST_SCALES = 0.2  # past this it is the camera's grain that straightens the spectrum
@@ -62,19 +64,25 @@ def signs(strip: Strip) -> NDArray[np.float64]:
 
 
 def assess(values: NDArray[np.float32]) -> dict[str, Any]:
-    """The median signs of some images, their score, and whether that is an iris's."""
+    """The median signs of some images, their score, and whether that is an iris's.
+
+    With 95% confidence, more images would not raise the score by more than `margin`.
+    """
     measured = values[np.isfinite(values).all(axis=1)].astype(np.float64)
-    result = {"images": len(measured), "threshold": THRESHOLD}
+    result = {"images": len(measured), "threshold": THRESHOLD, "signs": {}, "reason": None}
     if len(measured) < LEAST_IMAGES:
         reason = f"It needs {LEAST_IMAGES} images with a clear view of the iris."
-        return result | {"signs": {}, "score": None, "iris_like": None, "reason": reason}
-    medians = dict(zip(SIGNS, np.median(measured, axis=0).tolist(), strict=True))
-    score = sum(SIGNS[name] * median for name, median in medians.items())
+        return result | dict.fromkeys(("score", "margin", "iris_like")) | {"reason": reason}
+    medians, weights = np.median(measured, axis=0), np.array(list(SIGNS.values()))
+    score, spread = (
+        float(medians @ weights),
+        median_abs_deviation(measured @ weights, scale="normal"),
+    )
     return result | {
-        "signs": medians,
+        "signs": dict(zip(SIGNS, medians.tolist(), strict=True)),
         "score": score,
+        "margin": float(_MARGIN * spread / np.sqrt(len(measured))),
         "iris_like": score > THRESHOLD,
-        "reason": None,
     }
 
 

@@ -7,11 +7,13 @@ Status = Literal["pass", "fail", "note", "skipped"]
 Answer = tuple[Status, str]
 
 MOST_REFUSED = 0.2
-"""The share of images without an iris past which a database fails. Poor real sets reach 2%."""
+"""The share of images without an iris past which a database fails, with one image to spare."""
 WORST_EER = 0.25
-"""Half way to chance. Hard real sets stay well under it, and shuffled labels give one half."""
-MOST_MISMATCHED = 0.5
-"""With one identity there is no EER, so it fails when most of its images do not match it."""
+"""Half way to chance. Hard sets stay well under it, and shuffled labels give one half."""
+SURELY_POOR_EER = 0.2
+"""The EER's interval must also lie above this, or a small, hard database could fail by luck."""
+MOST_MISMATCHED = 0.75
+"""Or this share of images must match nothing of their label, which one identity can show too."""
 ALIKE = 2.0
 """The factor within which d' and degrees of freedom count as like the reference's."""
 
@@ -36,6 +38,8 @@ def judge(result: Json) -> Json:
         return {"verdict": "fail", "summary": summary, "checks": checks}
     skipped = [check["name"] for check in checks if check["status"] == "skipped"]
     summary = "No fault was found in this database."
+    if notes := sum(check["status"] == "note" for check in checks):
+        summary += f" {counted(notes, 'check has a note', 'checks have notes')}."
     if skipped:
         summary += f" Not checked: {', '.join(skipped)}."
     return {"verdict": "pass", "summary": summary, "checks": checks}
@@ -65,7 +69,8 @@ def _acquisition(result: Json) -> Answer:
     if not failures:
         return "pass", f"An iris was found in every image ({images:,})."
     message = f"No iris was found in {failures:,} of {counted(images, 'image', 'images')}."
-    return ("fail" if result["failure_rate"] > MOST_REFUSED else "pass"), message
+    failed = failures == images or failures > 1 + MOST_REFUSED * images
+    return ("fail" if failed else "note"), message
 
 
 def _texture(result: Json) -> Answer:
@@ -76,6 +81,8 @@ def _texture(result: Json) -> Answer:
         return "skipped", texture["reason"]
     if texture["iris_like"]:
         return "pass", "The texture has structure that smoothed noise lacks."
+    if texture["score"] + texture["margin"] > texture["threshold"]:
+        return "note", "The texture has little structure, but too few images to call it noise."
     return "fail", "The iris texture cannot be told from smoothed noise."
 
 
@@ -85,17 +92,24 @@ def _labels(result: Json) -> Answer:
         if not result["identities"]:
             return "skipped", "The images have no identity labels."
         return "skipped", "No identity has two usable images."
-    message = "Every image matches its own label."
+    notes = []
     if strays:
-        message = (
+        notes.append(
             f"{counted(strays, 'image does not match its', 'images do not match their')} label."
         )
+    if repeated := result["own_label"]["repeated_pairs"]:
+        notes.append(
+            f"{counted(repeated, 'genuine pair is', 'genuine pairs are')} one image twice."
+        )
+    status: Status = "note" if notes else "pass"
+    message = " ".join(notes) or "Every image matches its own label."
+    usable = result["images"] - result["failures"] - result["unlabelled"]
+    scattered = strays > MOST_MISMATCHED * usable
     if gabor["eer"] is None:
-        usable = result["images"] - result["failures"] - result["unlabelled"]
-        return ("fail" if strays > MOST_MISMATCHED * usable else "pass"), message
-    if gabor["eer"] > WORST_EER:
+        return ("fail" if scattered else status), message
+    if gabor["eer"] > WORST_EER and (scattered or gabor["eer_interval"][0] > SURELY_POOR_EER):
         return "fail", f"The labels say little: the equal error rate is {equal_error(gabor)}."
-    return "pass", f"Equal error rate: {equal_error(gabor)}. {message}"
+    return status, f"Equal error rate: {equal_error(gabor)}. {message}"
 
 
 def _duplicates(result: Json) -> Answer:
@@ -113,7 +127,10 @@ def _leaks(result: Json) -> Answer:
     if search["reason"]:
         return "skipped", search["reason"]
     if not search["found"]:
-        return "pass", f"No identity is within {search['threshold']:g} of a reference eye."
+        message = f"No identity is within {search['threshold']:g} of a reference eye."
+        if unseen := result["failures"] + result["reference"]["failures"]:
+            return "note", f"{message} {counted(unseen, 'image', 'images')} had no iris to search."
+        return "pass", message
     identities = counted(search["found"], "identity matches", "identities match")
     return "fail", f"{identities} an eye of the reference."
 

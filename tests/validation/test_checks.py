@@ -76,9 +76,11 @@ def test_one_identity_and_loose_and_broken_files(validate, eyes, strangers):
     files = {name: image for name, image in eyes.items() if name.startswith("alice0/")}
     loose = strangers["bernard0/bernard-photo0.png"]
     files |= {"loose.png": loose, "again.png": loose, "alice0/broken.png": b"\x89PNG"}
+    files["alice0/copy.png"] = files["alice0/alice-photo0.png"]
     found = validate(files, {"unlabelled.png": loose})
     result, gabor = found.result, found.result["matchers"]["gabor"]
-    assert (gabor["genuine"]["pairs"], gabor["impostor"]["pairs"]) == (6, 0)
+    assert (gabor["genuine"]["pairs"], gabor["impostor"]["pairs"]) == (10, 0)
+    assert (result["own_label"]["repeated_pairs"], found.status["labels"]) == (1, "note")
     assert "only one identity" in gabor["reason"] and found.status["duplicates"] == "skipped"
     assert (result["unlabelled"], result["leaks"]) == (2, ["again.png", "loose.png"])
     assert [each["image"] for each in result["failed"]] == ["alice0/broken.png"]

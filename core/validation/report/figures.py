@@ -21,7 +21,7 @@ _COLOURS = {"gabor": "#0b6e75", "haar": "#c2571a", "pca": "#6b4fa3"}
 _KINDS = {"genuine": "#0b6e75", "impostor": "#c2571a"}
 _LINES = {"database": "-", "reference": "--"}
 _BINS = 48
-_RATES = (1e-8, 1e-6, 1e-4, 1e-3, 1e-2, 0.05, 0.2, 0.5)
+_RATES = (1e-6, 1e-4, 1e-3, 1e-2, 0.05, 0.2, 0.5)
 _QUALITIES = ("usable_area", "sharpness", "dilation", "iris_pupil_contrast")
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
@@ -34,7 +34,7 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "axes.edgecolor": "#8b949c",
     "grid.color": "#e4e7ea",
-    "legend.frameon": False,
+    "legend.edgecolor": "none",
     "lines.linewidth": 1.6,
 }
 
@@ -56,7 +56,12 @@ def draw(sets: Mapping[str, Examined], threshold: float) -> dict[str, list[bytes
 
 
 def _axes(width: float, height: float, **labels: str) -> Axes:
-    axes = Figure((width, height), layout="constrained").add_subplot()
+    left, bottom = (
+        0.75 if "ylabel" in labels else 0.15,
+        0.5 if "xlabel" in labels else 0.3,
+    )  # inches
+    box = (left / width, bottom / height, 1 - (left + 0.15) / width, 1 - (bottom + 0.3) / height)
+    axes = Figure((width, height)).add_axes(box)
     axes.set(**labels)
     return axes
 
@@ -65,6 +70,10 @@ def _svg(axes: Axes) -> bytes:
     file = io.BytesIO()
     axes.figure.figure.savefig(file, format="svg", metadata={"Date": None, "Creator": None})
     return file.getvalue()
+
+
+def _tick(rate: float, _: int | None = None) -> str:
+    return f"{100 * rate:.10f}".rstrip("0").rstrip(".") + "%"
 
 
 def _steps(axes: Axes, shares: np.ndarray, edges: np.ndarray, which: str, **style: str) -> None:
@@ -117,7 +126,7 @@ def _curves(axes: Axes, sets: Mapping[str, Examined], roc: bool) -> None:
 def _det(sets: Mapping[str, Examined]) -> bytes:
     axes = _axes(5.2, 3.7, title="DET", xlabel="False matches", ylabel="False non-matches")
     _curves(axes, sets, roc=False)
-    labels = [f"{100 * rate:f}".rstrip("0").rstrip(".") + "%" for rate in _RATES]
+    labels = [_tick(rate) for rate in _RATES]
     low_x, low_y = axes.get_xlim()[0], axes.get_ylim()[0]
     axes.set_xticks(ndtri(_RATES), labels, fontsize=8)
     axes.set_yticks(ndtri(_RATES), labels, fontsize=8)
@@ -126,15 +135,18 @@ def _det(sets: Mapping[str, Examined]) -> bytes:
 
 
 def _roc(sets: Mapping[str, Examined]) -> bytes:
-    axes = _axes(5.2, 3.7, title="ROC", xlabel="False match rate", ylabel="Genuine accept rate")
+    axes = _axes(5.2, 3.7, title="ROC", xlabel="False matches", ylabel="True matches")
     _curves(axes, sets, roc=True)
     axes.set(xscale="log", ylim=(0, 1.02))
+    axes.minorticks_off()
+    axes.xaxis.set_major_formatter(_tick)
+    axes.yaxis.set_major_formatter(_tick)
     axes.legend(loc="lower right")
     return _svg(axes)
 
 
 def _components(sets: Mapping[str, Examined]) -> bytes:
-    axes = _axes(5.2, 3.0, title="Test images", xlabel="Principal components")
+    axes = _axes(5.2, 3.0, title="Accuracy", xlabel="Principal components", ylabel="Test images")
     measures = {"rank_one": "right class first", "test_frr": "rejected at T"}
     for which, examined in sets.items():
         rows = examined.recognizer.get("by_components", [])
@@ -143,7 +155,7 @@ def _components(sets: Mapping[str, Examined]) -> bytes:
             label = name if which == "database" else None
             axes.plot(*points, _LINES[which], marker=".", color=colour, label=label)
     axes.set_ylim(-0.02, 1.02)
-    axes.yaxis.set_major_formatter("{x:.0%}")
+    axes.yaxis.set_major_formatter(_tick)
     axes.grid()
     axes.legend()
     return _svg(axes)
