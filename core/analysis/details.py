@@ -15,7 +15,7 @@ Field = NDArray[np.float32]
 ROWS, COLUMNS = 32, 256
 
 # Sigmas, in cells.
-_COARSEST = 4.0  # across only, as rings are alike in all eyes; more admits shadows
+_COARSEST = 3.0  # across only, as rings are alike in all eyes; more admits shadows
 _FINEST = (0.7, 0.8)  # less admits noise
 _CONTRAST = (2.7, 8.0)  # less lets faint patches count as much as rich ones
 _FLAT = 0.2  # grey levels: detail below this is rounding

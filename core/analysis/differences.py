@@ -10,7 +10,7 @@ from collarette.core.compiled import kernel
 Histograms = NDArray[np.int32]
 """families x (2 levels - 1): pairs by their difference, second cell minus first, lowest first."""
 
-_FAMILIES_PER_LEVEL = 40  # counting this many families costs what one level's transforms do
+_FAMILIES_PER_LEVEL = 80  # counting this many families costs what one level's transforms do
 _TRANSFORMED_CELLS = 2**17  # cells transformed at once: more would leave the cache
 _EXACT_IN_SINGLES = 2**17  # up to this many cells, single precision rounds to the exact count
 _PASS = 4  # families counted in one pass, so that an increment seldom waits for the one before

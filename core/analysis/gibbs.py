@@ -68,7 +68,7 @@ def first_estimate(lattice: Lattice, offsets: Offsets) -> Model:
     density, _, departure = _statistics(lattice, offsets)
     chance = _independent(lattice.levels)
     slope = (density**2 * departure**2).sum()
-    curvature = (density**3 * chance * (1 - chance) * departure**2).sum()
+    curvature = density[:, 0] ** 3 @ (departure**2 @ chance - (departure @ chance) ** 2)
     return Model(offsets, (slope / curvature if curvature else 0) * density * departure)
 
 

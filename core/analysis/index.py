@@ -16,7 +16,7 @@ from collarette.core.analysis.details import COLUMNS, ROWS, Detail, Field
 from collarette.core.analysis.elastic import TURNS, Pattern
 from collarette.core.analysis.structure import FAMILIES, strengths_of
 from collarette.core.compiled import kernel
-from collarette.core.matching.hamming import _popcount as popcount
+from collarette.core.matching.popcounts import popcount
 
 Words = NDArray[np.uint64]
 Templates = Callable[[Sequence[int]], Iterable[tuple[int, Pattern]]]

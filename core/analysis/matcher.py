@@ -11,7 +11,6 @@ from collarette.core.synthesis.periodic import blur
 
 _NOISE = 1.0  # an image's noise against its signal: more favours cells that many images saw
 _PATCH = (1.5, 3.0)  # sigmas, in cells, over which the images' agreement is judged
-_STABILITY = 1.0
 _SCORE_RANGE = 100  # the score of two identical, sharp and whole strips is below half of this
 _STRANGERS = NormalDist(1.0, 0.95)
 _TRIES = 2000
@@ -31,7 +30,7 @@ def template_of(details: Sequence[Detail]) -> Pattern:
         seen += layers[1]
         energy += layers[0] ** 2
     stability = blur(total**2, *_PATCH) / (blur(energy * np.maximum(seen, 1), *_PATCH) + 1e-3)
-    return Pattern(total / (seen + _NOISE) * stability**_STABILITY)
+    return Pattern(total / (seen + _NOISE) * np.sqrt(stability))
 
 
 def distance(template: Pattern, probe: Pattern) -> float:

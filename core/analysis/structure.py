@@ -1,10 +1,10 @@
 """The discriminative interaction structure: how an iris's cliques depart from the population's.
 
 The published ranking mostly says that near cells are alike, which is true of every iris. Here the
-strip is cut to its detail. Over the population, cells of that detail that lie NEAREST columns
-apart or more are unrelated: light meets light as often as it meets dark. The reference is that
-formula, so it needs no users and never changes. An iris is not the same at every radius, so each
-family is counted in ZONES rings. Every count goes all round, so rotation does not change it.
+strip is cut to its detail, and the nearest families are left out. Over the population the rest
+join unrelated cells: light meets light as often as it meets dark. The reference is that formula,
+so it needs no users and never changes. An iris is not the same at every radius, so each family is
+counted in ZONES rings. Every count goes all round, so rotation does not change it.
 """
 
 from collections.abc import Sequence
@@ -17,10 +17,11 @@ from scipy import fft
 from collarette.core.analysis.details import COLUMNS, ROWS, Detail, Field
 
 ZONES = 8
-NEAREST = 4
 KEPT = 450
 """Cliques listed for a user: as many as the thesis keeps."""
 
+_STREAK = 2  # columns within which every iris is alike from row to row
+_RIPPLE = (2, 8)  # rows and columns within which the band-pass relates the cells of every iris
 _FARTHEST = 48  # columns: further cliques are thrown by a pupil that is off centre
 _STEP = 2  # rows and columns between families: closer ones repeat each other
 _DOWN = np.arange(0, 16, _STEP)
@@ -40,7 +41,7 @@ def _zone_weights() -> Field:
 _WEIGHTS = _zone_weights()
 _GRID = np.meshgrid(_DOWN, np.arange(ZONES), _ACROSS, indexing="ij")
 _COUNTED = (
-    (np.abs(_GRID[2]) >= NEAREST)
+    (np.abs(_GRID[2]) > np.where(_GRID[0] <= _RIPPLE[0], _RIPPLE[1], _STREAK))
     & ((_GRID[0] > 0) | (_GRID[2] > 0))
     & (_WEIGHTS.sum(axis=2, keepdims=True) >= 1)
 )

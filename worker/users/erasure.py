@@ -56,7 +56,7 @@ def _strike_from_results(connection: sa.Connection, owner: str, user_id: int, na
         if result is None:
             # A finish under way may have read the name. Without its lease, it is run again.
             finish = tasks.update().filter_by(job_id=job_id, stage=FINISH, status="running")
-            connection.execute(finish.values(attempt=tasks.c.attempt + 1, due=0))
+            connection.execute(finish.values(status="ready", due=0))
         elif (cleaned := _without(name, result)) != result:
             connection.execute(job_table.update().filter_by(id=job_id).values(result=cleaned))
 

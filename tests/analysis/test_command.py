@@ -1,0 +1,69 @@
+import io
+import json
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import pytest
+
+from collarette.core import images
+from collarette.core.analysis import describe
+from collarette.core.analysis.settings import Analysis
+from collarette.core.errors import InputError, NoIrisError
+
+
+def weave(side=96):
+    rows, columns = np.mgrid[:side, :side]
+    waves = 128 + 50 * np.sin(rows * np.pi / 4) + 50 * np.sin(columns * np.pi / 6)
+    return np.random.default_rng(0).normal(waves, 4).astype(np.uint8)
+
+
+def test_the_command_analyzes_eyes_strips_and_textures(tmp_path, close_samples, strips):
+    pictures = {"a-eye": close_samples[0].eye.image, "b-weave": weave()}
+    pictures |= {"c-strip": strips[0][0].pixels, "d-blank": weave() * 0}
+    (tmp_path / "in").mkdir()
+    for name, pixels in pictures.items():
+        (tmp_path / "in" / f"{name}.png").write_bytes(images.encode(pixels))
+    options = ["in", "-o", "out.zip", "--json", "--workers", "1", "--refine", "--sweeps", "10", "--pictures", "2"]
+    command = [sys.executable, "-P", "-m", "collarette.app.cli", "analyze", *options]
+    result = json.loads(subprocess.check_output(command, cwd=tmp_path))
+
+    eye, texture, strip, blank = result["structures"]
+    assert (result["ok"], result["failed"]) == (3, 1)
+    assert [row["read_as"] for row in (eye, texture, strip)] == ["eye", "texture", "strip"]
+    assert (eye["families"], eye["kept"]) == (4500, 450)
+    assert blank["status"] == "the image has no texture to analyze"
+    assert all(np.mod(clique["offset"], (8, 12)).sum() == 0 for clique in texture["strongest"])
+    assert set(strip["files"]) == {"data", "histograms", "sample"}
+
+    archive = zipfile.ZipFile(tmp_path / "out.zip")
+    for name in ("lattice", "curve", "map", "cliques", "structure", "sample"):
+        assert images.decode(archive.read(eye["files"][name])).std() > 5
+    data = json.loads(archive.read(eye["files"]["data"]))
+    assert (len(data["published"]), len(data["discriminative"])) == (450, 450)
+    assert np.shape([family["refined"] for family in data["gibbs"]["families"]]) == (32, 31)
+    assert np.load(io.BytesIO(archive.read(eye["files"]["histograms"])))["counts"].shape == (
+        4500,
+        31,
+    )
+    assert archive.read("images.csv").count(b"\n") == 5
+
+
+def test_a_refined_sample_has_the_periods_of_its_texture_and_follows_the_seed():
+    settings = Analysis(read_as="texture", refine=True, sweeps=60, families=16, levels=8)
+    found = describe(weave(), settings)
+    assert found.refinement.misfit < 0.1
+    sample = found.refinement.sample.astype(float)
+    down, across = found.first_estimate.offsets[0]
+    assert np.corrcoef(sample.ravel(), np.roll(sample, (down, across), (0, 1)).ravel())[0, 1] > 0.7
+    assert np.array_equal(describe(weave(), settings).refinement.sample, sample)
+
+
+def test_an_image_that_is_not_what_was_said_is_refused():
+    with pytest.raises(NoIrisError):
+        describe(weave(), Analysis(read_as="eye"))
+    with pytest.raises(InputError, match="a strip needs at least"):
+        describe(weave()[:4], Analysis(read_as="strip"))
+    with pytest.raises(InputError, match="a texture needs at least"):
+        describe(weave(5))
