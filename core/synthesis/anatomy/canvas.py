@@ -25,11 +25,19 @@ def noise(rng: np.random.Generator, down: int, around: int) -> Field:
 
     `around` must divide COLUMNS. With one knot down, the result is a single row.
     """
-    knots = rng.standard_normal((down, around), np.float32)
-    rings = periodic.enlarge(knots, (down, COLUMNS))
+    return layered_noise(rng, {(down, around): 1}) if down > 1 else _rings(rng, 1, around)
+
+
+def layered_noise(rng: np.random.Generator, sizes: dict[tuple[int, int], float]) -> Field:
+    """A sum of noises, given as the standard deviation at each count of knots down and around."""
+    weights = np.hstack([size * _between(down) for (down, _), size in sizes.items()])
+    return weights @ np.vstack([_rings(rng, *knots) for knots in sizes])
+
+
+def _rings(rng: np.random.Generator, count: int, around: int) -> Field:
+    rings = periodic.enlarge(rng.standard_normal((count, around), np.float32), (count, COLUMNS))
     turn = rng.integers(COLUMNS)  # or all eyes would have their knots at the same angles
-    rings = np.concatenate([rings[:, turn:], rings[:, :turn]], axis=1)
-    return _between(down) @ rings if down > 1 else rings
+    return np.concatenate([rings[:, turn:], rings[:, :turn]], axis=1)
 
 
 @functools.cache

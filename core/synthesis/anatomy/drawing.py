@@ -7,7 +7,15 @@ from collarette.core.eye import CLEAR, STRIP_COLUMNS, STRIP_ROWS
 from collarette.core.randomness import stream
 from collarette.core.synthesis import periodic
 from collarette.core.synthesis.anatomy import crypts, stroma, surface
-from collarette.core.synthesis.anatomy.canvas import COLUMNS, DOWN, ROWS, SCALE, noise, ramp
+from collarette.core.synthesis.anatomy.canvas import (
+    COLUMNS,
+    DOWN,
+    ROWS,
+    SCALE,
+    layered_noise,
+    noise,
+    ramp,
+)
 from collarette.core.synthesis.anatomy.traits import Traits
 from collarette.core.synthesis.periodic import Field
 from collarette.core.synthesis.texture import Examples, Texture
@@ -58,7 +66,7 @@ def examples(seed: int, count: int) -> Examples:
 
 def _sway(rng: np.random.Generator, traits: Traits, light: Field) -> Field:
     """Bend the tissue, so that fibres wave and lean, and furrows are not perfect circles."""
-    across = SCALE * (1.8 * noise(rng, 4, 12) + 0.7 * noise(rng, 12, 64))
+    across = layered_noise(rng, {(4, 12): 1.8 * SCALE, (12, 64): 0.7 * SCALE})
     across += SCALE * 5.5 * noise(rng, 1, 16) * np.tanh(DOWN / traits.pupillary_width - 0.6)
     across += np.arange(COLUMNS, dtype=np.float32)
     down = np.clip(SCALE * DOWN * (1 + 0.02 * noise(rng, 1, 24)) - 0.5, 0, ROWS - 1)

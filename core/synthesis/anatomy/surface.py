@@ -3,7 +3,7 @@
 import numpy as np
 
 from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
-from collarette.core.synthesis.anatomy.canvas import DOWN, bump, noise, ramp
+from collarette.core.synthesis.anatomy.canvas import DOWN, bump, layered_noise, noise, ramp
 from collarette.core.synthesis.anatomy.hollows import Hollows, carve
 from collarette.core.synthesis.anatomy.traits import Traits
 from collarette.core.synthesis.periodic import Field
@@ -13,11 +13,8 @@ def mottling(rng: np.random.Generator) -> Field:
     """Uneven pigment and low radial folds, at every size from clouds to felt."""
     octaves = {(3, 24): 0.017, (4, 64): 0.011, (12, 96): 0.006, (56, 384): 0.011}
     strength = rng.lognormal(0, 0.18)
-    layers = [
-        strength * rng.lognormal(0, 0.25) * size * noise(rng, *knots)
-        for knots, size in octaves.items()
-    ]
-    return sum(layers[1:], layers[0])
+    sizes = {knots: strength * rng.lognormal(0, 0.25) * size for knots, size in octaves.items()}
+    return layered_noise(rng, sizes)
 
 
 def furrows(rng: np.random.Generator, traits: Traits) -> Field:
@@ -47,10 +44,8 @@ def freckles(rng: np.random.Generator, traits: Traits, roughness: Field) -> Fiel
 
 def profile(rng: np.random.Generator, beyond: Field) -> Field:
     """The slow change of brightness with radius. `beyond` is the distance past the collarette."""
-    reach = np.exp(
-        rng.uniform(1.5, 2.4) + 0.35 * noise(rng, 1, 48)
-    )  # it fades out in radial tongues
-    ridge = rng.uniform(0.01, 0.08) * bump(beyond / reach, 0.2, 1)
+    tongues = np.exp(rng.uniform(1.5, 2.4) + 0.35 * noise(rng, 1, 48))
+    ridge = rng.uniform(0.01, 0.08) * bump(beyond / tongues, 0.2, 1)
     inner = rng.normal(-0.02, 0.03) * ramp(beyond, 2, -2)
     slope = rng.normal(-0.11, 0.08) * DOWN / STRIP_ROWS
     sphincter = rng.uniform(0, 0.18) * bump(DOWN, 0, rng.uniform(3, 8))
