@@ -40,7 +40,7 @@ def synthesize(bank: Bank, index: Index, photographed: bool, rng: np.random.Gene
     if guided:
         detail += guided * _towards(guide, detail)
 
-    profile = (bank.profiles[lead] + bank.profiles[kin].mean(axis=0)) / 2
+    profile = 0.85 * bank.profiles[lead] + 0.15 * bank.profiles[rng.choice(kin)]
     values = disguise.warp(profile[:, None] * (1 + detail), max(guided, LEAST_WARP), rng)
     return disguise.push_away(values, bank.details[lead], bank.clear[lead]) if guided else values
 

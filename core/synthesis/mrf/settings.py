@@ -8,6 +8,9 @@ from collarette.core.settings import Settings
 
 ROWS, COLUMNS = 64, 512
 """The size of a strip, repeated here so that reading settings does not load numpy."""
+MOST_PIXELS = ROWS * COLUMNS // 16
+"""In one primitive: half of a 45-degree sector. Synthesis can copy a primitive whole, and to
+another radius, where the privacy check does not look."""
 MOST_SECONDS = 30
 """The longest that one texture may be expected to take."""
 _BRANCHING = 1.7  # not 2, since 2-means splits unevenly and the larger side is asked more often
@@ -39,9 +42,14 @@ class Primitive(Settings):
     """In columns."""
 
     @model_validator(mode="after")
-    def _inside_the_strip(self) -> Self:
+    def _inside_the_strip_and_small(self) -> Self:
         if self.row + self.height > ROWS:
             raise ValueError(f"row + height must be at most {ROWS}, the strip's height")
+        if self.height * self.width > MOST_PIXELS:
+            raise ValueError(
+                f"height x width must be at most {MOST_PIXELS}, as a larger primitive could "
+                "publish enough of a real eye to recognize it"
+            )
         return self
 
 
@@ -59,7 +67,7 @@ class Mrf(Settings):
     ) = None
     """How many primitives to choose for each identity (default 3), or the primitives themselves,
     from the pupil outwards."""
-    primitive_size: int | None = Field(None, ge=8, le=ROWS)
+    primitive_size: int | None = Field(None, ge=8, le=int(MOST_PIXELS**0.5))
     """The side of an automatically chosen primitive, in pixels (default 30)."""
     weights: Literal["linear", "gaussian"] | None = None
     """How the primitives share the strip: fading from one to the next (3.2.3.1), or the first by
@@ -98,8 +106,6 @@ class Mrf(Settings):
             raise ValueError(f"neighbourhood must be at most {side}, the smallest primitive's side")
         if side < 3 << (self.resolutions - 1):
             raise ValueError(f"resolutions is too high for a primitive of {side} pixels")
-        if sum(height * width for height, width in self.shapes) > ROWS * COLUMNS:
-            raise ValueError(f"the primitives may hold at most {ROWS * COLUMNS} pixels in all")
         if cost(self) > MOST_SECONDS:
             raise ValueError(
                 f"a texture would take about {cost(self):.0f} s and the limit is {MOST_SECONDS} s: "
