@@ -37,11 +37,11 @@ export function specFields(schemas, values, sources) {
     { oninput: arrange },
     h("div.pair", fields({ identities, samples }, values)),
     fields({ camera, difficulty }, values),
+    ranges,
     methodField,
+    [...parameters.values()],
     sourceField,
     field("seed", seed, values),
-    ranges,
-    [...parameters.values()],
     fold("Output", fields(Object.fromEntries(output), values)),
   );
 

@@ -1,7 +1,5 @@
 // Everything about one eye: its picture, strip, quality, capture and interaction map.
 
-import { member } from "../api/jobs.js";
-import { withScratchJob } from "../api/scratch.js";
 import { fill, h, newId } from "../dom.js";
 import { figure, label, sentence } from "../words.js";
 import { present } from "./dialogs.js";
@@ -9,7 +7,7 @@ import { eyePicture, stripPicture } from "./eye.js";
 import { eventually, notice } from "./feedback.js";
 import { facts } from "./figures.js";
 import { layerSwitches } from "./layers.js";
-import { structureFigures } from "./structure.js";
+import { interactionMap } from "./structure.js";
 
 /** ISO/IEC 29794-6: the range that each measure should be in, and the top of its scale. */
 const QUALITY = {
@@ -46,7 +44,7 @@ export function inspection(job, row, signal) {
       "div.stack",
       eventually(h("div.frame"), eyePicture(job, row, signal), h("div.blank")),
       row.strip && eventually(h("div"), stripPicture(job, row, signal)),
-      eventually(h("div"), structure(job, row, signal), h("p.status", "Analyzing the texture…")),
+      eventually(h("div"), interactionMap(job, row, signal), h("p.status", "Analyzing the texture…")),
     ),
     h(
       "div.stack",
@@ -100,15 +98,5 @@ function meter(row, name, { low = 0, max = 100, high = max }) {
     { "--value": value / max, "--low": low / max, "--high": high / max, "data-poor": poor },
     h("span", label(name), poor && h("small", ` wants ${wanted}`)),
     h("span.number", figure(value)),
-  );
-}
-
-/** Analyze the strip, or the image if the archive has no strips. */
-async function structure(job, row, signal) {
-  const path = row.strip || row.image;
-  const blob = await (await member(job, path, { signal })).blob();
-  const fields = { files: [new File([blob], path.split("/").at(-1))] };
-  return withScratchJob("analyze", fields, signal, (analysis) =>
-    structureFigures(analysis, analysis.result.structures[0], signal),
   );
 }

@@ -51,6 +51,7 @@ export async function eyesView({ signal }) {
     everyone.hidden = true;
     if (!files.length) return fill(found, invitation(hold, signal));
     try {
+      fill(found, h("p.status", "Working…"));
       held.job ??= send("localize", { overlays: size < OVERLAID_BYTES }, found);
       const dial = progressDial();
       const latest = await read((await held.job).links.self, { signal: mine });
@@ -87,11 +88,11 @@ export async function eyesView({ signal }) {
   const everyone = action("Enrol every identity", () => ask("analyze", { enroll: true }));
   const matching = h(
     "fieldset.fields",
-    h("legend.eyebrow", "Whose eye is it?"),
+    h("legend", "Whose eye is it?"),
     field("user", USER, held),
     h(
       "div.actions",
-      action("Enrol", () => ask("analyze", { user: held.user })),
+      action("Enrol", () => ask("analyze", { user: held.user, pictures: 0 })),
       verify,
       action("Identify", () => ask("identify", {})),
       everyone,
