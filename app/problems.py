@@ -1,6 +1,5 @@
 """Every error as RFC 9457 problem details."""
 
-import errno
 import http
 import json
 import logging
@@ -17,7 +16,7 @@ from starlette.requests import ClientDisconnect
 from collarette.core.errors import CollaretteError, LimitError
 from collarette.core.settings import Settings, explain
 from collarette.worker import database
-from collarette.worker.errors import BusyError, ConflictError, NotFoundError
+from collarette.worker.errors import BusyError, ConflictError, NotFoundError, means_full_disk
 
 MEDIA_TYPE = "application/problem+json"
 _RETRY_SOON = {"Retry-After": "5"}
@@ -101,7 +100,7 @@ async def _handle(request: Request, error: Exception) -> Response:
         log.warning("the database is out of reach: %s", database.reason(error))
         return respond(503, "The database is out of reach. Try again.", headers=_RETRY_SOON)
     log.error("the store failed", exc_info=error)
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+    if means_full_disk(error):
         return respond(413, "The server's disk has no room for this upload.", "files")
     return respond(503, "The file store is out of reach. Try again.", headers=_RETRY_SOON)
 

@@ -1,6 +1,5 @@
 """The HTTP server, with its workers."""
 
-import contextlib
 import logging
 import socket
 import threading
@@ -11,8 +10,7 @@ import uvicorn
 from collarette.app import api, lifecycle
 from collarette.app.middleware import is_loopback
 from collarette.core.errors import InputError
-from collarette.core.threads import use_one_thread
-from collarette.worker import config, kinds
+from collarette.worker import config, warming
 from collarette.worker.supervisor import supervising
 
 _GRACE_SECONDS = 3  # for requests under way at shutdown; a cut download can be resumed
@@ -31,12 +29,13 @@ def serve(host: str, port: int, workers: int) -> None:
         )
     with lifecycle.until_stopped(), _listen(host, port) as listener:
         backend = lifecycle.start(settings)
+        lifecycle.mark_store(backend)
         for key, owner in settings.api_keys.items():
             if len(key) < _SHORTEST_GOOD_KEY:
                 log.warning("a key is short enough to guess", extra={"owner": owner})
         with supervising(backend, workers):
             app = api.create(backend)
-            threading.Thread(target=_load_kinds, daemon=True).start()
+            threading.Thread(target=warming.load_kinds, daemon=True).start()
             shown = f"[{host}]" if ":" in host else host
             log.info("listening on http://%s:%d", shown, listener.getsockname()[1])
             options = uvicorn.Config(
@@ -68,11 +67,3 @@ def _listen(host: str, port: int) -> socket.socket:
         raise InputError(f"Cannot listen on {host}:{port}: {error.strerror}.") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
-
-
-def _load_kinds() -> None:
-    """Import the kinds now, so that no request waits for that."""
-    for name in kinds.NAMES:
-        with contextlib.suppress(ImportError):
-            kinds.load(name)
-    use_one_thread()

@@ -25,8 +25,7 @@ class Backend:
 
     @classmethod
     def open(cls, config: Config) -> "Backend":
-        """Make the data folder. From here on, the files that this process makes are private."""
-        os.umask(0o077)
+        """Make the data folder, and check the URLs. Nothing is connected to yet."""
         _make_private(config.data_dir)
         return cls(config, database.connect(config), Broker(config), _storage(config))
 

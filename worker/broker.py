@@ -28,6 +28,8 @@ class Broker:
             options["creator"] = self._connect_to_file
         elif str(config.broker_url).startswith(("redis://", "rediss://", "redis+socket://")):
             options |= {"socket_connect_timeout": 1, "socket_timeout": 3, "socket_keepalive": True}
+            # An emulated ack that fails, as Redis restarts, leaves the worker deaf for good.
+            options["ack_emulation"] = False
         else:
             raise InputError("COLLARETTE_BROKER_URL must be redis://... or rediss://...")
         url = config.broker_url or f"sqla+sqlite:///{self._file}"

@@ -16,8 +16,8 @@ from collarette.core.settings import Settings
 
 PREFIX = "COLLARETTE_"
 DEFAULT_OWNER = "default"
-_OF_OTHERS = ("test_", "compose_", "service_", "port_")
-"""Names that the tests, docker-compose.yml and Kubernetes set under the same prefix."""
+_OF_OTHERS = ("test_", "service_", "port_")
+"""Names that the tests and Kubernetes set under the same prefix."""
 
 
 def _user_data() -> Path:

@@ -47,6 +47,7 @@ def connect(config: Config) -> sa.Engine:
         "hide_parameters": True,  # errors are logged, and parameters hold users' data
         "json_serializer": _json,
         "pool_size": 10,
+        "pool_use_lifo": True,  # the sweeper is then the first to meet a broken connection
         "pool_timeout": 10,
     }
     if url.get_backend_name() == "sqlite":
@@ -55,7 +56,7 @@ def connect(config: Config) -> sa.Engine:
         sa.event.listen(engine, "begin", _lock_sqlite)
     else:
         patience = {"connect_timeout": 5, "tcp_user_timeout": 20_000, "keepalives_idle": 20}
-        engine = sa.create_engine(url, connect_args=patience, pool_pre_ping=True, **options)
+        engine = sa.create_engine(url, connect_args=patience, **options)
         # A worker that freezes inside a transaction must lose its locks with its lease.
         setup = [f"SET idle_in_transaction_session_timeout = {int(config.lease_seconds * 1000)}"]
 

@@ -1,4 +1,6 @@
-"""Why the service refuses a request that is well formed."""
+"""Why the service refuses, or gives up on, a request that is well formed."""
+
+import errno
 
 from collarette.core.errors import CollaretteError
 
@@ -13,3 +15,8 @@ class ConflictError(CollaretteError):
 
 class BusyError(CollaretteError):
     """The owner has as many open jobs as are allowed."""
+
+
+def means_full_disk(error: Exception) -> bool:
+    """Whether a write failed for lack of space or of quota."""
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

@@ -16,7 +16,7 @@ from collarette.worker.errors import ConflictError, NotFoundError
 from collarette.worker.tables import OPEN, Status, jobs, tasks, uses
 from collarette.worker.task import Finished, Job, Kind, Output
 
-Row = sa.Row[Any]
+Row = sa.Row[*tuple[Any, ...]]
 ID = "[0-9a-f]{32}"
 
 log = logging.getLogger(__name__)

@@ -19,6 +19,8 @@ from collarette.worker.task import FINISH, Json, Plan
 
 QUANTUM = 1.0
 """Seconds of work after which a job, and an owner, go to the back of the queue."""
+SPRINT = 0.2
+"""Seconds of a turn in which a worker goes straight on to a job's next stage, saving a commit."""
 FAILURES = 3
 """Attempts at a task that may end in an error or a crash."""
 LOSSES = 10
@@ -36,6 +38,16 @@ class Ending(enum.Enum):
     LOST = enum.auto()  # killed, frozen or cut off
     FAILED = enum.auto()  # by an error or a crash that may not recur
     REFUSED = enum.auto()  # by an error that would
+
+
+@dataclass(frozen=True)
+class Setback:
+    """Why an attempt gave no result. If it ends the job, the rest are the job's problem details."""
+
+    ending: Ending
+    detail: str
+    status: int = 500
+    field: str | None = None
 
 
 @dataclass(frozen=True)
@@ -62,10 +74,26 @@ class Lease:
         return {"job": self.job_id, "task": self.position, "try": self.attempt}
 
 
+@dataclass(frozen=True)
+class Holder:
+    """A worker, and the length of its leases in seconds."""
+
+    worker: str
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Committed:
+    """How many tasks a commit made ready, and the one of them that its worker now holds, if any."""
+
+    opened: int = 0
+    following: Lease | None = None
+
+
 # The statements are built once: building them for each task would take longer than running them.
 COLUMNS = tasks.c["job_id", "position", "attempt", "stage", "items"]
 READY = sa.and_(tasks.c.status == "ready", tasks.c.due <= Now())
-_JOB = sa.bindparam("job")
+_JOB = sa.bindparam("job", type_=sa.String)
 _SECONDS = sa.bindparam("seconds", type_=sa.Double)
 _THIS = sa.and_(
     tasks.c.job_id == _JOB,
@@ -100,7 +128,7 @@ _START = jobs.update().where(jobs.c.id == _JOB).values(status="running", started
 _HELD = tasks.update().where(_THIS, tasks.c.status == "running")
 _EXTEND = _HELD.values(due=Now() + _SECONDS)
 _STATUS = sa.select(tasks.c.status).where(_THIS)
-_LOCK = sa.select(jobs.c.owner, jobs.c.remaining).where(jobs.c.id == _JOB).with_for_update()
+_LOCK = sa.select(*jobs.c["owner", "remaining", "spent"]).where(jobs.c.id == _JOB).with_for_update()
 
 
 def _charge(table: sa.Table) -> sa.Update:
@@ -122,18 +150,23 @@ _OPEN_STAGE = (
 )
 
 
-def claim(engine: sa.Engine, worker: str, seconds: float) -> Lease | None:
-    """Take a task for `seconds`. Owners take turns, and so do the jobs of each."""
+def claim(engine: sa.Engine, holder: Holder) -> Lease | None:
+    """Take a ready task. Owners take turns, and so do the jobs of each."""
     while True:
         with engine.begin() as connection:
             job = connection.execute(_NEXT_JOB).first()
             if job is None:
                 return None
-            terms = {"job": job.id, "worker": worker, "seconds": seconds}
-            if task := connection.execute(_CLAIM, terms).first():
+            if lease := _take(connection, job.id, holder):
                 if job.status == "queued":
                     connection.execute(_START, {"job": job.id})
-                return Lease.of(task)
+                return lease
+
+
+def _take(connection: sa.Connection, job_id: str, holder: Holder) -> Lease | None:
+    terms = {"job": job_id, "worker": holder.worker, "seconds": holder.seconds}
+    task = connection.execute(_CLAIM, terms).first()
+    return Lease.of(task) if task else None
 
 
 def extend(engine: sa.Engine, lease: Lease, seconds: float, done: int) -> bool:
@@ -149,11 +182,10 @@ def committed(engine: sa.Engine, lease: Lease) -> bool:
         return connection.scalar(_STATUS, lease.key) == "done"
 
 
-def commit(engine: sa.Engine, lease: Lease, outcome: Plan | Json, seconds: float) -> int | None:
-    """Record what an attempt returned after `seconds` of work.
-
-    Returns how many tasks this makes ready, or None if the task is no longer this attempt's.
-    """
+def commit(
+    engine: sa.Engine, holder: Holder, lease: Lease, outcome: Plan | Json, seconds: float
+) -> Committed | None:
+    """Record what an attempt returned after `seconds` of work. None if it has been superseded."""
     this = {"job": lease.job_id}
     with engine.begin() as connection:
         job = connection.execute(_LOCK, this).first()
@@ -161,7 +193,7 @@ def commit(engine: sa.Engine, lease: Lease, outcome: Plan | Json, seconds: float
         done = {"status": "done", "data": None if lease.stage == FINISH else data}
         if job is None or not connection.execute(_HELD, lease.key | done).rowcount:
             return None
-        opened = 0
+        opened, following = 0, None
         if lease.stage == FINISH:
             store.end(connection, lease.job_id, "succeeded", result=data, output=lease.folder)
         else:
@@ -170,11 +202,12 @@ def commit(engine: sa.Engine, lease: Lease, outcome: Plan | Json, seconds: float
                 progress["total"] = _lay_out(connection, lease.job_id, outcome)
             if job.remaining == 1:
                 opened = connection.execute(_OPEN_STAGE, this).rowcount
-            connection.execute(
-                _ADVANCE, this | progress | {"remaining": opened or job.remaining - 1}
-            )
+            progress["remaining"] = opened or job.remaining - 1
+            connection.execute(_ADVANCE, this | progress)
+            if opened and job.spent + seconds < SPRINT:
+                following = _take(connection, lease.job_id, holder)
         connection.execute(_CHARGE_OWNER, {"who": job.owner, "seconds": seconds})
-        return opened
+        return Committed(opened, following)
 
 
 def _lay_out(connection: sa.Connection, job_id: str, plan: Plan) -> int:
@@ -194,10 +227,9 @@ def _lay_out(connection: sa.Connection, job_id: str, plan: Plan) -> int:
     return sum(len(items) for _, items in shards)
 
 
-def release(
-    engine: sa.Engine, lease: Lease, ending: Ending, why: str, field: str | None = None
-) -> None:
-    """Hand a task back to be tried again, or fail its job. `why` is fit to show to the owner."""
+def release(engine: sa.Engine, lease: Lease, setback: Setback) -> None:
+    """Hand a task back to be tried again, or fail its job."""
+    ending, detail = setback.ending, setback.detail
     failed, lost = int(ending is Ending.FAILED), int(ending is Ending.LOST)
     handed_back = _HELD.values(
         status="ready",
@@ -211,12 +243,16 @@ def release(
         task = connection.execute(handed_back, lease.key).first()
         if task is None:
             return
-        log.warning("attempt %s: %s", ending.name.lower(), why, extra=lease.key)
-        if ending is Ending.REFUSED:
-            error = {"status": 422, "detail": why, "field": field}
-            store.end(connection, lease.job_id, "failed", error=error)
-        elif task.failures >= FAILURES or task.losses >= LOSSES:
-            detail = f"Gave up on the `{lease.stage}` stage after {lease.attempt} attempts. {why}"
-            store.end(connection, lease.job_id, "failed", error={"status": 500, "detail": detail})
-        else:
+        refused = ending is Ending.REFUSED  # then the detail may hold the names of files or users
+        log.warning(
+            "attempt %s. %s", ending.name.lower(), "" if refused else detail, extra=lease.key
+        )
+        if task.failures >= FAILURES or task.losses >= LOSSES:
+            detail = (
+                f"Gave up on the `{lease.stage}` stage after {lease.attempt} attempts. {detail}"
+            )
+        elif not refused:
             tidying.note(connection, lease.job_id, tidying.STRAGGLERS)
+            return
+        error = {"status": setback.status, "detail": detail, "field": setback.field}
+        store.end(connection, lease.job_id, "failed", error=error)

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from collarette.worker import leases
 from collarette.worker.database import Now, reading
+from collarette.worker.leases import Ending, Lease, Setback
 from collarette.worker.tables import tasks, workers
 
 _ALIVE = sa.select(sa.func.count()).select_from(workers).where(workers.c.due > Now())
@@ -31,12 +32,18 @@ def alive(engine: sa.Engine, *, idle: bool = False) -> int:
         return connection.execute(_IDLE if idle else _ALIVE).scalar_one()
 
 
-def retire(engine: sa.Engine, worker: str, ending: leases.Ending, why: str) -> None:
+def alive_here(engine: sa.Engine) -> int:
+    """The number of live workers on this machine."""
+    with reading(engine) as connection:
+        return connection.execute(_ALIVE.filter_by(host=socket.gethostname())).scalar_one()
+
+
+def retire(engine: sa.Engine, worker: str, setback: Setback) -> None:
     """Hand back the task of a worker that has exited, without waiting for its lease to run out."""
     with reading(engine) as connection:
         held = connection.execute(_RUNNING.where(tasks.c.worker == worker)).all()
     for task in held:
-        leases.release(engine, leases.Lease.of(task), ending, why)
+        leases.release(engine, Lease.of(task), setback)
     with engine.begin() as connection:
         connection.execute(workers.delete().filter_by(id=worker))
 
@@ -47,7 +54,7 @@ def retire_predecessors(engine: sa.Engine) -> None:
         local = connection.execute(sa.select(workers).filter_by(host=socket.gethostname())).all()
     for worker in local:
         if not _exists(worker.pid, worker.born):
-            retire(engine, worker.id, leases.Ending.LOST, "The service was killed.")
+            retire(engine, worker.id, Setback(Ending.LOST, "The service was killed."))
 
 
 def expire(engine: sa.Engine) -> None:
@@ -56,8 +63,7 @@ def expire(engine: sa.Engine) -> None:
         overdue = connection.execute(_RUNNING.where(tasks.c.due < Now())).all()
         silent = connection.scalar(sa.select(workers.c.id).where(workers.c.due < Now()).limit(1))
     for task in overdue:
-        why = "Its worker stopped answering."
-        leases.release(engine, leases.Lease.of(task), leases.Ending.LOST, why)
+        leases.release(engine, Lease.of(task), Setback(Ending.LOST, "Its worker fell silent."))
     if silent:
         with engine.begin() as connection:
             connection.execute(workers.delete().where(workers.c.due < Now()))

@@ -4,6 +4,7 @@ Its id is its argument. Its settings are the first line of its standard input, w
 out of process lists, and the end of that input means that the supervisor has gone.
 """
 
+import functools
 import os
 import signal
 import sys
@@ -31,7 +32,8 @@ def main() -> None:
     def wake(job_id: str) -> None:
         runner.drain()
 
-    for duty in (_follow_supervisor, runner.beat, lambda: warming.warm_up(runner.idle)):
+    warm_up = functools.partial(warming.warm_up, runner.idle)
+    for duty in (_follow_supervisor, runner.beat, runner.look_unasked, warm_up):
         threading.Thread(target=duty, daemon=True).start()
     celery.set_current()
     celery.WorkController(

@@ -17,7 +17,8 @@ from collarette.worker import database, kinds, leases, presence, tidying
 from collarette.worker import jobs as store
 from collarette.worker.backend import Backend
 from collarette.worker.database import reading
-from collarette.worker.leases import Ending, Lease
+from collarette.worker.errors import means_full_disk
+from collarette.worker.leases import Ending, Lease, Setback
 from collarette.worker.tables import jobs, tasks
 from collarette.worker.task import FINISH, PLAN, Job, Json, Kind, Output, Plan, Task
 
@@ -25,8 +26,8 @@ BEAT_SECONDS = 0.5
 """How often a busy worker reports progress and learns of a cancellation, at one commit each."""
 STALLED = 75
 """The exit status of a worker whose task stopped making progress."""
+_LOOK_SECONDS = 5.0  # the wait for a worker without a broker, against idle queries
 _FULL = "The server's disk is full. Delete old jobs or make room, then send the request again."
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 log = logging.getLogger(__name__)
 Arguments = ParamSpec("Arguments")
@@ -73,23 +74,32 @@ class Runner:
         self.idle.set()
         self._backend = backend
         self._engine = backend.engine
-        self._worker = worker
+        self._holder = leases.Holder(worker, backend.config.lease_seconds)
+        self._draining = threading.Lock()
         self._attempt: _Attempt | None = None
         self._job = functools.lru_cache(maxsize=4)(self._load)
-        self._plan = functools.lru_cache(maxsize=4)(lambda job: next(self._read(job, PLAN)))
+        self._page = functools.lru_cache(maxsize=8)(self._read_page)
 
     def drain(self) -> None:
         """Claim and run tasks until none is ready."""
-        seconds = self._backend.config.lease_seconds
-        try:
-            while lease := _patiently(leases.claim, self._engine, self._worker, seconds):
-                self.idle.clear()
-                self._run(_Attempt(lease))
-        finally:
-            self._attempt = None
+        lease = None
+        with self._draining:
+            try:
+                while lease := lease or _patiently(leases.claim, self._engine, self._holder):
+                    self.idle.clear()
+                    lease = self._run(_Attempt(lease))
+            except Exception:
+                log.exception("the sweeper will finish what this worker could not")
             self._job.cache_clear()
-            self._plan.cache_clear()
+            self._page.cache_clear()
             self.idle.set()
+
+    def look_unasked(self) -> None:
+        """Drain now and then, so that jobs run, if late, while the broker is down."""
+        while True:
+            if not self._draining.locked():
+                self.drain()
+            time.sleep(_LOOK_SECONDS)
 
     def beat(self) -> None:
         """Keep this worker, and the lease of its task, alive for as long as the process runs."""
@@ -105,13 +115,14 @@ class Runner:
                         self._engine, attempt.lease, config.lease_seconds, done
                     )
                 if time.monotonic() - announced > config.lease_seconds / 4:
-                    presence.announce(self._engine, self._worker, config.lease_seconds)
+                    presence.announce(self._engine, self._holder.worker, config.lease_seconds)
                     announced = time.monotonic()
             except sa.exc.SQLAlchemyError as error:
                 log.warning("heartbeat missed: %s", database.reason(error))
             time.sleep(BEAT_SECONDS)
 
-    def _run(self, attempt: _Attempt) -> None:
+    def _run(self, attempt: _Attempt) -> Lease | None:
+        """Run a task and commit it or hand it back. Returns the next, if that came with it."""
         lease, start = attempt.lease, time.monotonic()
         folder = self._backend.folder(lease.job_id) / lease.folder
         self._attempt = attempt
@@ -119,34 +130,32 @@ class Runner:
             outcome = self._call(attempt)
             folder.sync()
             seconds = time.monotonic() - start
-            opened = _patiently(leases.commit, self._engine, lease, outcome, seconds)
-            if opened is None and not _patiently(leases.committed, self._engine, lease):
+            done = _patiently(leases.commit, self._engine, self._holder, lease, outcome, seconds)
+            if done is None and not _patiently(leases.committed, self._engine, lease):
                 raise _Superseded
         except (Exception, _Superseded) as error:
             folder.erase()  # first, as a full disk may leave the database no room either
             if isinstance(error, Exception) and attempt.held:
-                _patiently(leases.release, self._engine, lease, *_judge(error, lease))
+                _patiently(leases.release, self._engine, lease, _judge(error, lease))
             tidying.tidy(self._backend, lease.job_id)
-            return
+            return None
         finally:
             self._attempt = None
         log.debug("task done", extra=lease.key | {"stage": lease.stage, "seconds": seconds})
         if lease.stage == FINISH:
             tidying.tidy(self._backend, lease.job_id)
-        elif opened and opened > 1:
-            helpers = min(opened - 1, presence.alive(self._engine, idle=True))
-            self._backend.broker.wake(lease.job_id, helpers)
+        elif done and done.opened > 1:
+            idle = _patiently(presence.alive, self._engine, idle=True)
+            self._backend.broker.wake(lease.job_id, min(done.opened - 1, idle))
+        return done.following if done else None
 
     def _call(self, attempt: _Attempt) -> Plan | Json:
         lease = attempt.lease
         if self._backend.room() < 0:
-            raise CollaretteError(_FULL)
+            raise OSError(errno.ENOSPC, "only the spare disk space is left")
         kind, job = _patiently(self._job, lease.job_id)
         folder = self._backend.folder(job.id) / lease.folder
-
-        def outputs(stage: str) -> Iterator[Output]:
-            return iter([self._plan(job.id)]) if stage == PLAN else self._read(job.id, stage)
-
+        outputs = functools.partial(self._outputs, job.id)
         task = Task(job, lease.items, folder, outputs, attempt.advance)
         if lease.stage == PLAN:
             plan = kind.plan(task)
@@ -164,15 +173,15 @@ class Runner:
                 self._backend, connection, kind, job_id, row.owner, request, row.uploads
             )
 
-    def _read(self, job_id: str, stage: str) -> Iterator[Output]:
-        def page(after: int) -> list[store.Row]:
-            with reading(self._engine) as connection:
-                terms = {"job": job_id, "stage": stage, "after": after}
-                return list(connection.execute(_OUTPUTS, terms))
+    def _read_page(self, job_id: str, stage: str, after: int) -> list[store.Row]:
+        with reading(self._engine) as connection:
+            terms = {"job": job_id, "stage": stage, "after": after}
+            return list(connection.execute(_OUTPUTS, terms))
 
+    def _outputs(self, job_id: str, stage: str) -> Iterator[Output]:
         folder, after = self._backend.folder(job_id), -1
         while True:
-            rows = _patiently(page, after)
+            rows = _patiently(self._page, job_id, stage, after)
             for position, attempt, data in rows:
                 yield Output(folder / tidying.attempt_folder(stage, position, attempt), data)
             if len(rows) < _PAGE:
@@ -180,16 +189,16 @@ class Runner:
             after = rows[-1].position
 
 
-def _judge(error: Exception, lease: Lease) -> tuple[Ending, str, str | None]:
+def _judge(error: Exception, lease: Lease) -> Setback:
     """What an error means for the job, and what its owner is told."""
     if isinstance(error, CollaretteError):
-        return Ending.REFUSED, str(error), error.field
+        return Setback(Ending.REFUSED, str(error), 422, error.field)
     log.error("task raised", exc_info=error, extra=lease.key)
-    if isinstance(error, OSError) and error.errno in _NO_ROOM:
-        return Ending.REFUSED, _FULL, None
+    if means_full_disk(error):
+        return Setback(Ending.REFUSED, _FULL, 507)
     if isinstance(error, database.UNAVAILABLE):
-        return Ending.LOST, "The database was out of reach.", None
-    return Ending.FAILED, f"It raised {type(error).__name__}; the server's log says more.", None
+        return Setback(Ending.LOST, "The database was out of reach.")
+    return Setback(Ending.FAILED, f"It raised {type(error).__name__}; the server's log says more.")
 
 
 def _patiently(

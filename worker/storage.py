@@ -2,11 +2,13 @@
 
 import contextlib
 import errno
+import functools
 import math
 import os
 import shutil
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
@@ -18,6 +20,7 @@ from collarette.core.archive.spans import Span
 
 _SPOOL_BYTES = 32 * 2**20  # a larger file on its way to S3 waits in the temporary folder
 _MOST_PARTS = 9000  # S3 allows 10,000 to a file
+_FLUSHERS = ThreadPoolExecutor(12)  # a disk answers flushes that come together as one
 
 
 @dataclass(frozen=True)
@@ -86,12 +89,7 @@ class Folder:
         if self._path is None or not self._path.exists() or os.name == "nt":
             return
         parents = self._path.parents[: self.prefix.count("/") + 1]
-        for path in (*self._path.rglob("*"), self._path, *parents):
-            descriptor = os.open(path, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
+        list(_FLUSHERS.map(_flush, (*self._path.rglob("*"), self._path, *parents)))
 
     def erase(self) -> None:
         """Delete everything under the prefix. Others may be deleting it, or writing, as well."""
@@ -116,8 +114,16 @@ class Folder:
             return math.inf
         return shutil.disk_usage(self.store.prefix or "/").free
 
-    @property
+    @functools.cached_property
     def _path(self) -> Path | None:
         if not isinstance(self.store, LocalStore):
             return None
         return Path(self.store.prefix or "/", self.prefix)
+
+
+def _flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 
 from collarette.worker import database, presence, sweeper
 from collarette.worker.backend import Backend
-from collarette.worker.leases import Ending
+from collarette.worker.leases import Ending, Setback
 from collarette.worker.runner import STALLED
 
 _THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
@@ -68,10 +68,9 @@ def _keep_worker(backend: Backend, stop: threading.Event) -> None:
         worker, start = secrets.token_hex(8), time.monotonic()
         with _surviving():
             status = _run_worker(backend, worker, stop)
-            ending, why = _judge(0 if stop.is_set() else status)
             if not stop.is_set():
                 log.warning("worker exited", extra={"worker": worker, "status": status})
-            presence.retire(backend.engine, worker, ending, why)
+            presence.retire(backend.engine, worker, _judge(0 if stop.is_set() else status))
         stop.wait(start + _SHORTEST_LIFE - time.monotonic())
 
 
@@ -93,11 +92,11 @@ def _run_worker(backend: Backend, worker: str, stop: threading.Event) -> int:
     return process.returncode
 
 
-def _judge(status: int) -> tuple[Ending, str]:
+def _judge(status: int) -> Setback:
     if status in (0, -signal.SIGINT, -signal.SIGTERM):
-        return Ending.STOPPED, "Its worker was stopped."
+        return Setback(Ending.STOPPED, "Its worker was stopped.")
     if status == -9:  # SIGKILL, which has no name on Windows
-        return Ending.LOST, "Its worker was killed, perhaps for lack of memory."
+        return Setback(Ending.LOST, "Its worker was killed, perhaps for lack of memory.")
     if status == STALLED:
-        return Ending.FAILED, "It stopped making progress."
-    return Ending.FAILED, f"Its worker crashed with status {status}."
+        return Setback(Ending.FAILED, "It stopped making progress.")
+    return Setback(Ending.FAILED, f"Its worker crashed with status {status}.")

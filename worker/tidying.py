@@ -14,7 +14,7 @@ from collarette.worker.uploads import UPLOADS
 STRAGGLERS = 600.0
 """Seconds after which a folder is looked at again, if stopped attempts might still write to it."""
 
-_JOB = sa.bindparam("job")
+_JOB = sa.bindparam("job", type_=sa.String)
 _NOTE = litter.insert().values(job_id=_JOB, due=Now() + sa.bindparam("delay", type_=sa.Double))
 _NOTES = sa.select(litter.c.id).where(litter.c.job_id == _JOB, litter.c.due <= Now())
 _STATE = sa.select(jobs.c.status, jobs.c.keeps).where(jobs.c.id == _JOB)

@@ -6,6 +6,7 @@ import threading
 import time
 
 from collarette.core.errors import NoIrisError
+from collarette.core.threads import use_one_thread
 from collarette.worker import kinds
 
 _REST_SECONDS = 0.2  # of idleness before warming goes on, as jobs often come in runs
@@ -15,6 +16,14 @@ log = logging.getLogger(__name__)
 
 class _Needed(BaseException):
     """A job has arrived. It is no `Exception`, so that nothing on the way catches it."""
+
+
+def load_kinds() -> None:
+    """Import the kinds that people wait for. Validation is slow to import, and never quick."""
+    for name in kinds.NAMES:
+        if name != "validate":
+            kinds.load(name)
+    use_one_thread()
 
 
 def warm_up(idle: threading.Event) -> None:
@@ -34,7 +43,7 @@ def warm_up(idle: threading.Event) -> None:
             pass
 
     event.register("numba:compiler_lock", GiveWay())
-    for step in (_exercise, lambda: _load(idle)):
+    for step in (_exercise, load_kinds):
         while idle.wait():
             with contextlib.suppress(_Needed):
                 step()
@@ -42,13 +51,6 @@ def warm_up(idle: threading.Event) -> None:
             idle.wait()
             time.sleep(_REST_SECONDS)
     log.info("worker is warm")
-
-
-def _load(idle: threading.Event) -> None:
-    for name in kinds.NAMES:
-        idle.wait()
-        with contextlib.suppress(ImportError):
-            kinds.load(name)
 
 
 def _exercise() -> None:

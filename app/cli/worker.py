@@ -1,9 +1,18 @@
 """`collarette worker`."""
 
+from typing import Annotated
+
+import typer
+
 from collarette.app.cli.options import Workers
 
 
-def command(workers: Workers = None) -> None:
+def command(
+    workers: Workers = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Start none; fail unless one is alive on this machine.")
+    ] = False,
+) -> None:
     """Run more workers for a service, here or on another machine."""
     import time
 
@@ -11,8 +20,12 @@ def command(workers: Workers = None) -> None:
     from collarette.worker import config, local
     from collarette.worker.supervisor import supervising
 
+    if check:
+        lifecycle.check_workers(config.load())
+        return
     with lifecycle.until_stopped():
         backend = lifecycle.start(config.load())
+        lifecycle.await_store(backend)
         with supervising(backend, workers or local.cores()):
             while True:
                 time.sleep(3600)

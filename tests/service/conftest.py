@@ -1,6 +1,7 @@
 import pytest
 
-from tests.service.harness import Service
+from tests.service.harness import Service, contents
+from tests.service.sabotage import SPEC
 from tests.service.servers import Postgres, Redis
 
 KEYS = {"ann": "key-of-ann-0123456789", "bob": "key-of-bob-0123456789"}
@@ -45,3 +46,9 @@ def service(request):
 @pytest.fixture
 def client(service):
     return service.client
+
+
+@pytest.fixture(scope="session")
+def undisturbed(embedded):
+    """The contents of `sabotage.SPEC` when nothing goes wrong."""
+    return contents(embedded.client.archive(embedded.client.run("/synthesize", json=SPEC)))

@@ -75,18 +75,19 @@ class Service:
     def __enter__(self):
         try:
             self.serve()
-        except BaseException:
-            self.__exit__()
+        except BaseException as error:
+            self.__exit__(type(error))
             raise
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, kind, *_):
         for process in self.processes:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
         self.client.close()
-        print(self.log()[-20_000:])  # shown when a test fails
+        if kind:
+            print(self.log()[-8000:])
 
     def client_with(self, key):
         headers = {"Authorization": f"Bearer {key}"} if key else {}

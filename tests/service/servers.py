@@ -1,6 +1,7 @@
 """Real Postgres, Redis and S3 servers, on free loopback ports."""
 
 import contextlib
+import json
 import os
 import secrets
 import shutil
@@ -25,7 +26,7 @@ def until(condition, seconds=120, ignoring=()):
             if value := condition():
                 return value
         assert time.monotonic() < deadline, f"still not true after {seconds} s"
-        time.sleep(0.05)
+        time.sleep(0.1)
 
 
 def free_ports(count):
@@ -134,3 +135,44 @@ class Redis(Server):
     @property
     def url(self):
         return f"redis://127.0.0.1:{self.port}/0"
+
+
+class S3(Server):
+    """SeaweedFS, with one bucket and one pair of credentials."""
+
+    ACCESS, SECRET = "test-access", "test-secret"
+
+    def prepare(self):
+        given = os.environ.get("COLLARETTE_TEST_WEED")
+        self.binary = program(given or "weed")
+        credentials = [{"accessKey": self.ACCESS, "secretKey": self.SECRET}]
+        identity = {"name": "test", "credentials": credentials, "actions": ["Admin"]}
+        (self.folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+        (self.folder / "data").mkdir()
+
+    def command(self):
+        names = [f"{part}.port" for part in ("s3", "master", "volume", "filer")]
+        names += [f"{name}.grpc" for name in names]
+        ports = dict(zip(names, free_ports(len(names)), strict=True))
+        self.port, self.filer = ports["s3.port"], ports["filer.port"]
+        return [
+            *(self.binary, "server", "-dir=data", "-ip=127.0.0.1", "-ip.bind=127.0.0.1"),
+            *("-master.telemetry=false", "-master.volumeSizeLimitMB=1024", "-volume.max=0"),
+            *("-s3", "-s3.config=s3.json", "-s3.port.iceberg=0", "-volume.minFreeSpace=0"),
+            *("-s3.localSocket=s3.sock", "-filer.localSocket=filer.sock"),
+            *(f"-{name}={port}" for name, port in ports.items()),
+        ]
+
+    def answers(self):
+        with httpx.Client(trust_env=False) as client:
+            client.post(f"http://127.0.0.1:{self.filer}/buckets/irises/")  # makes the bucket
+            return client.get(f"http://127.0.0.1:{self.port}/status").is_success
+
+    @property
+    def settings(self):
+        return {
+            "storage_url": "s3://irises/team",
+            "s3_endpoint": f"http://127.0.0.1:{self.port}",
+            "s3_access_key": self.ACCESS,
+            "s3_secret_key": self.SECRET,
+        }

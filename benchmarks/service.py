@@ -1,0 +1,201 @@
+"""The service under load, over loopback: latency, throughput, and one very large job.
+
+    python -m benchmarks.service latency [--team]
+    python -m benchmarks.service throughput [--team] [--identities 1000]
+    python -m benchmarks.service large [--team] [--identities 10000 --samples 51] [--validate]
+
+Each run starts its own service with the tests' harness. `--team` puts it on Postgres and Redis.
+"""
+
+import argparse
+import asyncio
+import contextlib
+import json
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import psutil
+
+from tests.service.harness import COLLARETTE, Service, eyes, upload
+from tests.service.servers import Postgres, Redis, until
+
+_HUGE = {"identities": 20_000, "samples": 5, "format": "jpeg", "seed": 1}
+
+
+@contextlib.contextmanager
+def _service(options: argparse.Namespace, workers: int) -> Iterator[Service]:
+    """A service whose workers are warm."""
+    with contextlib.ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=options.scratch)))
+        urls = {}
+        if options.team:
+            urls["database_url"] = stack.enter_context(Postgres()).new_database()
+            urls["broker_url"] = stack.enter_context(Redis()).url
+        service = stack.enter_context(Service(folder, workers, **urls))
+        until(lambda: service.log().count("worker is warm") == workers, 600)
+        yield service
+
+
+def _spread(seconds: list[float]) -> str:
+    median, p99, most = 1000 * np.percentile(seconds, [50, 99, 100])
+    return f"median {median:.0f} ms, p99 {p99:.0f} ms, most {most:.0f} ms, of {len(seconds)}"
+
+
+def _localize_one(service: Service, count: int) -> list[float]:
+    files, pauses, seconds = list(eyes().items()), np.random.default_rng(0), []
+    for number in range(count + 1):
+        time.sleep(pauses.uniform(0.05, 0.15))  # so that each finds the workers asleep
+        start = time.perf_counter()
+        service.client.run("/localize", files=upload(dict([files[number % len(files)]])))
+        seconds.append(time.perf_counter() - start)
+    return seconds[1:]
+
+
+async def _poll(port: int, paths: list[str], seconds: float, pause: float) -> str:
+    """One connection for each path. Bare sockets leave the cores to the service."""
+    times, errors, end = [], 0, time.monotonic() + seconds
+
+    async def client(path: str, delay: float) -> None:
+        nonlocal errors
+        await asyncio.sleep(delay)
+        reader, writer = await asyncio.open_connection("127.0.0.1", port)
+        while (start := time.monotonic()) < end:
+            writer.write(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+            head = await reader.readuntil(b"\r\n\r\n")
+            await reader.readexactly(int(head.split(b"content-length:")[1].split()[0]))
+            errors += not head.startswith(b"HTTP/1.1 200")
+            times.append(time.monotonic() - start)
+            await asyncio.sleep(pause)
+        writer.close()
+
+    await asyncio.gather(*(client(path, pause * n / len(paths)) for n, path in enumerate(paths)))
+    return f"{_spread(times)}, {errors} errors"
+
+
+def latency(options: argparse.Namespace) -> None:
+    """One image, alone and beside a huge synthesis; and many clients polling that synthesis."""
+    with _service(options, options.workers) as service:
+        print("one image, idle:", _spread(_localize_one(service, options.count)))
+        huge = service.client.start("/synthesize", json=_HUGE)
+        service.client.under_way(huge)
+        print("one image, busy:", _spread(_localize_one(service, options.count // 4)))
+        paths = [huge["links"]["self"]] * options.clients
+        for pause in (0.5, 0.0):
+            figures = asyncio.run(_poll(service.port, paths, options.seconds, pause))
+            print(f"{options.clients} clients polling, busy, {pause} s between polls: {figures}")
+
+
+def throughput(options: argparse.Namespace) -> None:
+    """Images a second from request to zip on disk, by the service and by the command line."""
+    spec = {"identities": options.identities, "samples": options.samples, "seed": 1}
+    count, rates = options.identities * options.samples, {}
+    for workers in (1, 2):
+        with _service(options, workers) as service:
+            out, start = service.folder / "out.zip", time.perf_counter()
+            job = _await(service, service.client.start("/synthesize", json=spec))
+            _download(service, job, out)
+            rates[workers] = count / (time.perf_counter() - start)
+        with tempfile.TemporaryDirectory(dir=options.scratch) as folder:
+            given = [f"--{name}={value}" for name, value in (spec | {"workers": workers}).items()]
+            command, start = [*COLLARETTE, "synthesize", *given], time.perf_counter()
+            subprocess.run(command, cwd=folder, check=True, capture_output=True)
+            alone = count / (time.perf_counter() - start)
+        print(
+            f"{workers} workers: service {rates[workers]:.1f} images/s, "
+            f"command line {alone:.1f}, ratio {rates[workers] / alone:.2f}"
+        )
+    print(f"two workers against one: {rates[2] / rates[1]:.2f}")
+
+
+def large(options: argparse.Namespace) -> None:
+    """Cui's experiment: time, memory and disk, then a download that is cut off and resumed."""
+    spec = {"method": "pca", "camera": "close", "difficulty": "ideal", "format": "jpeg", "seed": 1}
+    spec |= {"identities": options.identities, "samples": options.samples}
+    with _service(options, options.workers) as service:
+        job = _await(service, service.client.start("/synthesize", json=spec), watch=True)
+        out, start = service.folder / "out.zip", time.perf_counter()
+        _download(service, job, out, stop_after=0.4)
+        _download(service, job, out)
+        print(f"archive {out.stat().st_size / 1e6:.0f} MB in {time.perf_counter() - start:.1f} s")
+        print("API memory:", psutil.Process(service.api.pid).memory_info().rss // 10**6, "MB")
+        tested = subprocess.run(["unzip", "-tq", out], capture_output=True, text=True, check=True)
+        print(tested.stdout.strip())
+        out.unlink()
+        if options.validate:
+            request = {"database": job["id"]} | json.loads(options.validate)
+            report = _await(service, service.client.start("/validate", json=request), watch=True)
+            print(json.dumps(report["result"], indent=1))
+
+
+def _await(service: Service, job: dict[str, Any], watch: bool = False) -> dict[str, Any]:
+    """The job once it has succeeded. With `watch`, prints its time and its peak memory and disk."""
+    together = largest = disk = 0
+    while job["status"] in ("queued", "running"):
+        job = service.client.get(job["links"]["self"], headers={"Prefer": "wait=2"}).json()
+        if watch:
+            processes = [psutil.Process(service.api.pid), *service.worker_processes()]
+            memory = [process.memory_info().rss for process in processes]
+            together, largest = max(together, sum(memory)), max(largest, *memory)
+            if job["finished_at"] or job["progress"]["done"] >= 0.999 * job["progress"]["total"]:
+                disk = max(disk, _disk_use(service.settings["data_dir"]))
+    assert job["status"] == "succeeded", job["error"]
+    if watch:
+        print(
+            f"{job['kind']}: {job['progress']['total']} items in {job['elapsed_seconds']:.0f} s; "
+            f"peak memory {together / 1e6:.0f} MB in all, {largest / 1e6:.0f} MB in one process; "
+            f"peak disk {disk / 1e6:.0f} MB"
+        )
+    return job
+
+
+def _disk_use(folder: Path) -> int:
+    used = 0
+    for parent, folders, files in os.walk(folder):
+        for name in folders + files:
+            with contextlib.suppress(FileNotFoundError):
+                used += 512 * Path(parent, name).stat().st_blocks
+    return used
+
+
+def _download(service: Service, job: dict[str, Any], out: Path, stop_after: float = 1) -> None:
+    """Fetch what `out` still lacks, or that fraction of it."""
+    with out.open("ab") as file:
+        resume = {"Range": f"bytes={file.tell()}-"}
+        with service.client.stream("GET", job["links"]["download"], headers=resume) as response:
+            enough = stop_after * int(response.raise_for_status().headers["content-length"])
+            for data in response.iter_raw():
+                file.write(data)
+                if response.num_bytes_downloaded >= enough:
+                    break
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(required=True)
+    sizes: dict[Any, dict[str, int]] = {
+        latency: {"workers": 2, "count": 100, "clients": 200, "seconds": 10},
+        throughput: {"identities": 1000, "samples": 4},
+        large: {"workers": 2, "identities": 10_000, "samples": 51},
+    }
+    for function, defaults in sizes.items():
+        command = commands.add_parser(function.__name__, help=function.__doc__)
+        command.set_defaults(run=function)
+        command.add_argument("--team", action="store_true", help="use Postgres and Redis")
+        command.add_argument("--scratch", type=Path, help="a folder for the service's data")
+        for name, default in defaults.items():
+            command.add_argument(f"--{name}", type=int, default=default)
+        if function is large:
+            purpose = "then validate it, with these further fields"
+            command.add_argument("--validate", nargs="?", const="{}", metavar="JSON", help=purpose)
+    options = parser.parse_args()
+    options.run(options)
+
+
+if __name__ == "__main__":
+    main()
