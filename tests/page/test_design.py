@@ -93,20 +93,31 @@ def test_previews_leave_no_jobs(page, client):
     page.get_by_role("radio", name="MRF").check()
     page.get_by_text("MRF parameters").click()
     page.get_by_role("radio", name="Exhaustive").check()
-    with page.expect_request(lambda request: "prefer" in request.headers):
+    with page.expect_response(lambda r: "iterations" in (r.request.post_data or "")) as slow:
         page.get_by_label("Iterations").fill("20")
-    assert job_ids(client) - before
+    noted = slow.value.json()["id"]
+    until(lambda: noted in page.evaluate("JSON.stringify(localStorage)"))
     page.goto("about:blank")
     until(lambda: job_ids(client) <= before)
 
 
-def test_a_preview_that_a_crash_left_is_deleted_at_the_next_visit(page, client):
-    left = client.start("/synthesize", json={"identities": 1, "samples": 1})["id"]
-    page.goto("/#/users")
-    page.evaluate("id => localStorage.setItem(`collarette.scratch.${id}`, 1)", left)
+def test_a_preview_whose_answer_never_came_is_deleted_at_the_next_visit(page, client):
+    before = job_ids(client)
+    page.add_init_script(
+        """if (!location.hash) {
+            const send = fetch;
+            window.fetch = (path, init) =>
+                path != "/synthesize" ? send(path, init) : new Promise(() => send(path, init));
+        }"""
+    )
+    with page.expect_response("**/synthesize") as lost:
+        page.goto("/")
+    left = lost.value.json()["id"]
+    page.goto("about:blank")
+    assert job_ids(client) - before == {left}
     with page.expect_response(f"**/jobs/{left}"):
-        page.reload()
-    assert left not in job_ids(client)
+        page.goto("/#/users")
+    assert job_ids(client) <= before
 
 
 def test_faults_are_told_in_words(page):
