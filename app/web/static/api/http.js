@@ -62,7 +62,11 @@ export async function pause(milliseconds, signal) {
 async function problemOf(response) {
   const { status } = response;
   const details = await response.json().catch(() => null); // a proxy's errors are not JSON
-  return new Problem({ detail: `The request failed with HTTP status ${status}.`, ...details, status });
+  return new Problem({
+    detail: `The request failed with HTTP status ${status}.`,
+    ...details,
+    status,
+  });
 }
 
 /** As fetch, which cannot tell how much of a body has gone. */

@@ -29,15 +29,21 @@ export const isScratch = (job) => saved().some((note) => note.id === job.id);
 
 /** Delete the jobs that earlier visits left. */
 export function sweep() {
-  saved().filter((note) => Date.now() - note.time > ABANDONED_MILLISECONDS).forEach(discard);
+  saved()
+    .filter((note) => Date.now() - note.time > ABANDONED_MILLISECONDS)
+    .forEach(discard);
 }
 
-const submit = ({ key, kind, fields }) => start(kind, fields, { headers: { "Idempotency-Key": key } });
+const submit = ({ key, kind, fields }) =>
+  start(kind, fields, { headers: { "Idempotency-Key": key } });
 
-const save = (note, time = Date.now()) => localStorage.setItem(note.key, JSON.stringify({ ...note, time }));
+const save = (note, time = Date.now()) =>
+  localStorage.setItem(note.key, JSON.stringify({ ...note, time }));
 
 const saved = () =>
-  Object.entries(localStorage).flatMap(([key, text]) => (key.startsWith(NOTE) ? JSON.parse(text) : []));
+  Object.entries(localStorage).flatMap(([key, text]) =>
+    key.startsWith(NOTE) ? JSON.parse(text) : [],
+  );
 
 async function discard(note) {
   const answered = ours.delete(note);

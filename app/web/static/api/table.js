@@ -31,7 +31,11 @@ export async function openTable(job, path, signal) {
   const [header] = await forward(0, 1);
   const columns = cells(header.text);
   const row = ({ text }) => Object.fromEntries(cells(text).map((cell, i) => [columns[i], cell]));
-  const page = (found) => ({ rows: found.map(row), start: found[0]?.start, end: found.at(-1)?.end });
+  const page = (found) => ({
+    rows: found.map(row),
+    start: found[0]?.start,
+    end: found.at(-1)?.end,
+  });
 
   return {
     start: header.end,

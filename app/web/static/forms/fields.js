@@ -27,7 +27,9 @@ export function field(name, schema, values, { path = name, control, title = labe
 
 /** A field for each of some schemas, by name. */
 export const fields = (schemas, values, prefix = "") =>
-  Object.entries(schemas).map(([name, schema]) => field(name, schema, values, { path: prefix + name }));
+  Object.entries(schemas).map(([name, schema]) =>
+    field(name, schema, values, { path: prefix + name }),
+  );
 
 /** A part of a form that folds away. */
 export const fold = (title, ...children) =>
@@ -70,7 +72,9 @@ function controlFor(schema, title) {
   if (first.prefixItems) return rangeControl(first.prefixItems[0], title);
   if (first.enum) {
     const options = first.enum.map((value) => [value, label(value)]);
-    return "default" in schema ? choiceControl(options) : selectControl([["", "Default"], ...options]);
+    return "default" in schema
+      ? choiceControl(options)
+      : selectControl([["", "Default"], ...options]);
   }
   if (first.type === "boolean") return switchControl;
   return first.type === "string" ? textControl : numberControl(first, schema.default);
@@ -81,7 +85,11 @@ const choiceControl = (options) => (id, value, set) =>
     "div.choices",
     { role: "radiogroup", "aria-labelledby": `${id}-label`, oninput: (e) => set(e.target.value) },
     options.map(([each, text]) =>
-      h("label", h("input", { type: "radio", name: id, value: each, checked: each === value }), text),
+      h(
+        "label",
+        h("input", { type: "radio", name: id, value: each, checked: each === value }),
+        text,
+      ),
     ),
   );
 

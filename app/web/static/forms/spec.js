@@ -11,7 +11,8 @@ export const randomSeed = () => Number(crypto.getRandomValues(new BigUint64Array
 
 /** The fields as `element`, and `spec()`, the request that they stand for. They edit `values`. */
 export function specFields(schemas, values, sources) {
-  const { identities, samples, seed, source, method, camera, difficulty, capture, ...rest } = schemas;
+  const { identities, samples, seed, source, method, camera, difficulty, capture, ...rest } =
+    schemas;
   const chosen = (name) => values[name] ?? schemas[name].default;
   const group = (name, title) => {
     values[name] ??= {};
@@ -20,7 +21,9 @@ export function specFields(schemas, values, sources) {
 
   const ranges = group("capture", "Capture ranges");
   const methods = method.enum.filter((name) => name in schemas);
-  const parameters = new Map(methods.map((name) => [name, group(name, `${label(name)} parameters`)]));
+  const parameters = new Map(
+    methods.map((name) => [name, group(name, `${label(name)} parameters`)]),
+  );
   const output = Object.entries(rest).filter(([name]) => !parameters.has(name));
   const sourceField = field("source", { description: SOURCE }, values, {
     control: jobControl(sources, "None"),
@@ -45,7 +48,8 @@ export function specFields(schemas, values, sources) {
     fold("Output", fields(Object.fromEntries(output), values)),
   );
 
-  const coherent = () => (values.mrf.search ?? schemas.mrf.properties.search.default) === "coherent";
+  const coherent = () =>
+    (values.mrf.search ?? schemas.mrf.properties.search.default) === "coherent";
 
   /** Show only what applies. */
   function arrange() {

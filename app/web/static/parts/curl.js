@@ -9,7 +9,9 @@ const COPIED_MILLISECONDS = 1500;
 const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
 function command(kind, fields) {
-  const lines = Object.entries(fields).map(([name, value]) => `  "${name}": ${JSON.stringify(value)}`);
+  const lines = Object.entries(fields).map(
+    ([name, value]) => `  "${name}": ${JSON.stringify(value)}`,
+  );
   return [
     `curl ${quoted(`${location.origin}/${kind}`)}`,
     currentKey() && '-H "Authorization: Bearer $COLLARETTE_KEY"',
@@ -34,7 +36,11 @@ export function curlPanel(kind) {
   }
 
   return {
-    element: h("section.curl", h("header", h("h2.eyebrow", "The same request as curl"), copy), code),
+    element: h(
+      "section.curl",
+      h("header", h("h2.eyebrow", "The same request as curl"), copy),
+      code,
+    ),
     show: (fields) => (code.textContent = command(kind, fields)),
   };
 }

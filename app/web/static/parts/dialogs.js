@@ -26,6 +26,9 @@ export function modal(title, ...children) {
 
 /** Ask before something that cannot be undone. */
 export async function confirmed(question, consequence, verb) {
-  const buttons = [h("button", { value: "" }, "Keep it"), h("button.danger", { value: "yes" }, verb)];
+  const buttons = [
+    h("button", { value: "" }, "Keep it"),
+    h("button.danger", { value: "yes" }, verb),
+  ];
   return (await modal(question, h("p", consequence), h("div.actions", buttons))) === "yes";
 }

@@ -18,9 +18,13 @@ export function dropzone(onFiles, signal) {
 
   async function ondrop({ dataTransfer }) {
     element.classList.remove("over");
-    const entries = Array.from(dataTransfer.items, (item) => item.webkitGetAsEntry()).filter(Boolean);
+    const entries = Array.from(dataTransfer.items, (item) => item.webkitGetAsEntry()).filter(
+      Boolean,
+    );
     try {
-      take(entries.some((entry) => entry.isDirectory) ? await filesIn(entries) : dataTransfer.files);
+      take(
+        entries.some((entry) => entry.isDirectory) ? await filesIn(entries) : dataTransfer.files,
+      );
     } catch (error) {
       report(error);
     }

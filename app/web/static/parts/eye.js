@@ -15,7 +15,8 @@ export async function eyePicture(job, row, signal) {
   );
   const { width, height } = mask;
   const scale = Math.max(Math.min(width, height) / (ZOOMED_RADII * row.iris_r), 1);
-  const shift = (centre, side) => Math.min(Math.max(side / 2 - scale * centre, side * (1 - scale)), 0);
+  const shift = (centre, side) =>
+    Math.min(Math.max(side / 2 - scale * centre, side * (1 - scale)), 0);
   const zoom = `translate(${shift(row.iris_x, width)}px, ${shift(row.iris_y, height)}px) scale(${scale})`;
   return svg(
     "svg.eye",
@@ -49,7 +50,8 @@ export async function plainPicture(response, name) {
 
 const picture = (job, path, signal) => member(job, path, { signal }).then(decoded);
 
-const layer = ({ url, width, height }, name) => svg("image", { href: url, width, height, class: name });
+const layer = ({ url, width, height }, name) =>
+  svg("image", { href: url, width, height, class: name });
 
 function boundaries(row) {
   const lids = ["upper_lid", "lower_lid"].filter((name) => row[`${name}_x`]);
@@ -75,5 +77,7 @@ function lid(row, name) {
   const [middle, reach] = [Number(row.iris_x), LID_REACH * row.iris_r];
   const height = (at) => y + (at - x) * (slope + curvature * (at - x));
   const [left, right] = [middle - reach, middle + reach].map((at) => `${at} ${height(at)}`);
-  return svg("path.lid", { d: `M${left} Q${middle} ${height(middle) - curvature * reach ** 2} ${right}` });
+  return svg("path.lid", {
+    d: `M${left} Q${middle} ${height(middle) - curvature * reach ** 2} ${right}`,
+  });
 }

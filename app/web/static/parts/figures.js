@@ -10,7 +10,10 @@ export const heading = (title, about, ...actions) =>
 /** Pairs of a name and a value. A pair without a value is left out. */
 export function facts(pairs, style = "facts") {
   const given = pairs.filter(([, value]) => value || value === 0);
-  return h(`dl.${style}`, given.map(([name, value]) => h("div", h("dt", name), h("dd", value))));
+  return h(
+    `dl.${style}`,
+    given.map(([name, value]) => h("div", h("dt", name), h("dd", value))),
+  );
 }
 
 /** A job's or a check's status. */
@@ -21,10 +24,24 @@ export const verdict = (status, title, reason) =>
   h("div.verdict", { "data-status": status }, h("h2", title), h("p", reason));
 
 /** A row of a table. */
-export const row = (...cells) => h("tr", cells.map((cell) => h("td", cell)));
+export const row = (...cells) =>
+  h(
+    "tr",
+    cells.map((cell) => h("td", cell)),
+  );
 
 /** A table whose rows wrap on a narrow screen. `body` is a tbody. */
 export const table = (columns, body) =>
-  h("table", h("thead", h("tr", columns.map((name) => h("th", { scope: "col" }, name)))), body);
+  h(
+    "table",
+    h(
+      "thead",
+      h(
+        "tr",
+        columns.map((name) => h("th", { scope: "col" }, name)),
+      ),
+    ),
+    body,
+  );
 
 export const userLink = (user) => h("a", { href: `#/users/${encodeURIComponent(user)}` }, user);

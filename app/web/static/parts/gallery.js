@@ -27,7 +27,10 @@ export async function gallery(job, signal) {
     turned.abort();
     turned = new AbortController();
     const shown = AbortSignal.any([signal, turned.signal]);
-    fill(sheet, rows.map((row, at) => tile(job, row, shown, () => inspect(job, rows, at))));
+    fill(
+      sheet,
+      rows.map((row, at) => tile(job, row, shown, () => inspect(job, rows, at))),
+    );
   }
 
   show(first.rows);
@@ -67,8 +70,12 @@ function pager(table, page, total, show) {
     return found.rows.length < PAGE ? table.before(table.end, PAGE) : found;
   }
 
-  const previous = action("Previous", () => turn(table.before(page.start, PAGE), (n) => before - n));
-  const next = action("Next", () => turn(table.after(page.end, PAGE), () => before + page.rows.length));
+  const previous = action("Previous", () =>
+    turn(table.before(page.start, PAGE), (n) => before - n),
+  );
+  const next = action("Next", () =>
+    turn(table.after(page.end, PAGE), () => before + page.rows.length),
+  );
   const place = h("p.status", { role: "status" });
   const slider = h("input", {
     type: "range",

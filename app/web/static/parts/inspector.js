@@ -44,11 +44,19 @@ export function inspection(job, row, signal) {
       "div.stack",
       eventually(h("div.frame"), eyePicture(job, row, signal), h("div.blank")),
       row.strip && eventually(h("div"), stripPicture(job, row, signal)),
-      eventually(h("div"), interactionMap(job, row, signal), h("p.status", "Analyzing the texture…")),
+      eventually(
+        h("div"),
+        interactionMap(job, row, signal),
+        h("p.status", "Analyzing the texture…"),
+      ),
     ),
     h(
       "div.stack",
-      h("section", h("h3.eyebrow", "Quality"), Object.entries(QUALITY).map((q) => meter(row, ...q))),
+      h(
+        "section",
+        h("h3.eyebrow", "Quality"),
+        Object.entries(QUALITY).map((q) => meter(row, ...q)),
+      ),
       h("section", h("h3.eyebrow", "Geometry"), facts(found, "readings")),
       drawn.length > 0 && h("section", h("h3.eyebrow", "Capture"), facts(capture, "readings")),
     ),

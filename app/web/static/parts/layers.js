@@ -23,5 +23,8 @@ export function layerSwitches(fixed = []) {
 export function legend() {
   const keys = { pupil: "Pupil", limbus: "Limbus", lid: "Lids", clear: "Clear iris" };
   const entries = Object.entries({ ...keys, covered: "Lash or reflection" });
-  return h("ul.legend", entries.map(([name, text]) => h(`li.${name}`, text)));
+  return h(
+    "ul.legend",
+    entries.map(([name, text]) => h(`li.${name}`, text)),
+  );
 }

@@ -36,7 +36,10 @@ function startTheme(button) {
 
 async function checkHealth(banner) {
   if (!document.hidden) {
-    const fault = await request("/health").then(() => "", (error) => error.message);
+    const fault = await request("/health").then(
+      () => "",
+      (error) => error.message,
+    );
     if (banner.textContent !== fault) banner.textContent = fault;
     banner.hidden = !fault;
   }

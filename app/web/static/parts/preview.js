@@ -13,7 +13,11 @@ const SETTLE_MILLISECONDS = 90; // longer starts fewer jobs while a slider moves
 
 /** The eyes as `element`, a `status` line, and `show(spec)`. `onOutcome` gets a Problem or null. */
 export function preview(leaving, onOutcome) {
-  const blank = () => h("figure", Array.from({ length: SAMPLES }, () => h("div.blank")));
+  const blank = () =>
+    h(
+      "figure",
+      Array.from({ length: SAMPLES }, () => h("div.blank")),
+    );
   const eyes = h("div.preview", Array.from({ length: IDENTITIES }, blank));
   const fault = h("div");
   const status = h("p.status", { role: "status" });
@@ -64,5 +68,10 @@ async function draw(job, signal) {
     const pictures = await Promise.all([...eyes, stripPicture(job, samples[0], signal)]);
     return h("figure", pictures, h("figcaption", identity));
   };
-  return Promise.all(Array.from(Map.groupBy(rows, (row) => row.identity), column));
+  return Promise.all(
+    Array.from(
+      Map.groupBy(rows, (row) => row.identity),
+      column,
+    ),
+  );
 }

@@ -28,7 +28,9 @@ export function progressDial() {
     const now = { done, time: job.elapsed_seconds };
     // The pace counts from the first item done, as planning and compiling say nothing about it.
     if (done && done !== seen.at(-1)?.done) seen.push(now);
-    seen = seen.filter((each, at) => at >= seen.length - 2 || now.time - each.time < REMEMBERED_SECONDS);
+    seen = seen.filter(
+      (each, at) => at >= seen.length - 2 || now.time - each.time < REMEMBERED_SECONDS,
+    );
     const since = seen.length > 1 ? seen[0] : { done: 0, time: 0 };
     const seconds = ((total - done) * (now.time - since.time)) / (done - since.done);
 
@@ -38,7 +40,9 @@ export function progressDial() {
     if (job.status === "queued") left.textContent = "Waiting for a worker";
     else if (!done) left.textContent = "Preparing";
     else left.textContent = done < total ? `About ${duration(seconds)} left` : "Finishing";
-    counts.textContent = total ? `${whole(done)} of ${whole(total)}, after ${duration(now.time)}` : "";
+    counts.textContent = total
+      ? `${whole(done)} of ${whole(total)}, after ${duration(now.time)}`
+      : "";
   }
 
   return { element: h("div.progress", dial, h("div", left, counts)), show };

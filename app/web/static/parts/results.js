@@ -55,9 +55,16 @@ function analyze(job, signal) {
     const figures = eventually(h("div"), structureFigures(job, structure, signal));
     return h("article.stack", h("h2.name", structure.image), figures);
   };
+  const drawn = structures.filter((each) => each.files?.map).slice(0, SHOWN_STRUCTURES);
+  const failed = structures.filter((each) => each.status !== "ok");
   return [
-    h("section.stage", h("div.structures", structures.slice(0, SHOWN_STRUCTURES).map(shown))),
-    images > SHOWN_STRUCTURES && h("p.soft", `The download has all ${whole(images)} images.`),
+    drawn.length > 0 && h("section.stage", h("div.structures", drawn.map(shown))),
+    images > drawn.length &&
+      h("p.soft", `The download has the analysis of ${counted(images, "image")}.`),
+    listed(
+      ["Failed image", "Why"],
+      failed.map((each) => row(each.image, sentence(each.status))),
+    ),
   ];
 }
 
@@ -108,7 +115,8 @@ function identify({ result: found }) {
 }
 
 function byImage(images, answer) {
-  const line = (each) => row(each.image, each.status === "ok" ? answer(each) : sentence(each.status));
+  const line = (each) =>
+    row(each.image, each.status === "ok" ? answer(each) : sentence(each.status));
   return listed(["Image", "Answer"], images.map(line));
 }
 

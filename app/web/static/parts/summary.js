@@ -39,11 +39,16 @@ export const subject = (job) => (SUBJECTS[job.kind] ?? images)(job);
 export function removal(job, then, style = "") {
   const what = `${title(job)} ${shortId(job.id)}: ${subject(job)}.`;
   const stop = async () => {
-    const asked = ["Cancel this job?", `${what} What it has made so far is erased.`, "Cancel the job"];
+    const asked = [
+      "Cancel this job?",
+      `${what} What it has made so far is erased.`,
+      "Cancel the job",
+    ];
     if (await confirmed(...asked)) then(await cancel(job));
   };
   const remove = async () => {
-    if (!(await confirmed("Delete this job?", `${what} All its files are erased.`, "Delete"))) return;
+    if (!(await confirmed("Delete this job?", `${what} All its files are erased.`, "Delete")))
+      return;
     await erase(job.id);
     then(null);
   };
@@ -52,7 +57,11 @@ export function removal(job, then, style = "") {
 
 /** The browser's own download needs a signed link, as it cannot send the key. */
 export const downloadButton = (job, style) =>
-  action("Download", async () => h("a", { href: (await sign(job)).download, download: "" }).click(), style);
+  action(
+    "Download",
+    async () => h("a", { href: (await sign(job)).download, download: "" }).click(),
+    style,
+  );
 
 export const reportButton = (job, style) =>
   action(

@@ -17,7 +17,10 @@ import { counted } from "../words.js";
 const DRAFT = "collarette.draft";
 
 export async function designView({ query, signal }) {
-  const [schemas, sources] = await Promise.all([fieldsOf("synthesize"), finishedJobs("localize", signal)]);
+  const [schemas, sources] = await Promise.all([
+    fieldsOf("synthesize"),
+    finishedJobs("localize", signal),
+  ]);
   const draft = await openDraft(query, schemas, signal);
   const { values } = draft;
   const { element: fields, spec } = specFields(schemas, values, sources);
@@ -74,12 +77,16 @@ export async function designView({ query, signal }) {
 
 /** What the user left in this tab, changed as the address asks. */
 async function openDraft(query, schemas, signal) {
-  const draft = JSON.parse(sessionStorage.getItem(DRAFT)) ?? { values: {}, drawnSeed: randomSeed() };
+  const draft = JSON.parse(sessionStorage.getItem(DRAFT)) ?? {
+    values: {},
+    drawnSeed: randomSeed(),
+  };
   if (query.has("like")) {
     const { request } = await read(jobPath(query.get("like")), { signal });
     draft.values = withoutDefaults(request, schemas);
   }
-  if (query.has("source")) Object.assign(draft.values, { source: query.get("source"), method: "mrf" });
+  if (query.has("source"))
+    Object.assign(draft.values, { source: query.get("source"), method: "mrf" });
   if (query.size) history.replaceState(null, "", "#/design");
   return draft;
 }

@@ -14,7 +14,10 @@ import { result } from "../parts/results.js";
 import { downloadButton, furtherUses, removal } from "../parts/summary.js";
 import { bytes, counted, percent } from "../words.js";
 
-const USER = { type: "string", description: "Enrol and Verify need a name. Identify searches all." };
+const USER = {
+  type: "string",
+  description: "Enrol and Verify need a name. Identify searches all.",
+};
 const OVERLAID_BYTES = 200e6; // past it overlays would fill the disk, and masks alone are shown
 
 /** What was dropped last. It stays while the user visits other views. */
@@ -30,7 +33,8 @@ export async function eyesView({ signal }) {
   function send(kind, fields, place) {
     const line = h("p.status", "Sending…");
     fill(place, line);
-    const onUpload = (share) => (line.textContent = share < 1 ? `Sent ${percent(share)}` : "Working…");
+    const onUpload = (share) =>
+      (line.textContent = share < 1 ? `Sent ${percent(share)}` : "Working…");
     return start(kind, { files: held.files, ...fields }, { onUpload, signal: outdated.signal });
   }
 
@@ -61,7 +65,12 @@ export async function eyesView({ signal }) {
       });
       everyone.hidden = !job.result.labels.identities;
       const kept = h("p.soft", "These images are kept with their job until you delete it.");
-      const uses = h("div.actions", furtherUses(job), downloadButton(job), removal(job, () => hold([])));
+      const uses = h(
+        "div.actions",
+        furtherUses(job),
+        downloadButton(job),
+        removal(job, () => hold([])),
+      );
       fill(found, result(job, mine), h("footer.heading", kept, uses));
     } catch (error) {
       if (mine.aborted) return;
@@ -98,7 +107,10 @@ export async function eyesView({ signal }) {
       everyone,
     ),
   );
-  const controls = form(() => whileBusy(verify, () => ask("verify", { user: held.user })), matching);
+  const controls = form(
+    () => whileBusy(verify, () => ask("verify", { user: held.user })),
+    matching,
+  );
   showHeld();
   return h(
     "div",

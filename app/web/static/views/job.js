@@ -7,23 +7,30 @@ import { notice, nothingYet } from "../parts/feedback.js";
 import { badge, heading } from "../parts/figures.js";
 import { progressDial } from "../parts/progress.js";
 import { result } from "../parts/results.js";
-import { downloadButton, furtherUses, removal, reportButton, subject, title } from "../parts/summary.js";
+import {
+  downloadButton,
+  furtherUses,
+  removal,
+  reportButton,
+  subject,
+  title,
+} from "../parts/summary.js";
 import { duration, moment, shortId } from "../words.js";
 
 export async function jobView({ id, signal }) {
   const job = await read(jobPath(id), { signal });
   const [head, body, dial] = [h("div"), h("div.stack"), progressDial()];
-  let status = null;
+  let shown = null;
 
   function show(now) {
     if (isOpen(now)) dial.show(now);
-    if (now.status === status) return;
-    status = now.status;
+    if (shown && (now.status === shown.status || !isOpen(shown))) return;
+    shown = now;
     const took = !isOpen(now) && now.elapsed_seconds && `took ${duration(now.elapsed_seconds)}`;
     const about = [subject(now), moment(now.created_at), took].filter(Boolean).join(" · ");
     const removed = (left) => (left ? show(left) : (location.hash = "#/jobs"));
     const name = [title(now), " ", h("span.id", shortId(now.id))];
-    fill(head, heading(name, [badge(status), " ", about], actions(now), removal(now, removed)));
+    fill(head, heading(name, [badge(now.status), " ", about], actions(now), removal(now, removed)));
     fill(body, isOpen(now) ? dial.element : outcome(now, signal));
   }
 

@@ -31,7 +31,11 @@ export async function jobsView({ signal }) {
     const shown = AbortSignal.any([signal, outdated.signal]);
     const empty = Object.values(filters).some(Boolean)
       ? nothingYet("No such jobs", "Try a wider filter.")
-      : nothingYet("No jobs yet", h("a", { href: "#/design" }, "Design a database"), " to start one.");
+      : nothingYet(
+          "No jobs yet",
+          h("a", { href: "#/design" }, "Design a database"),
+          " to start one.",
+        );
     const rowOf = (job, remove) => !isScratch(job) && jobRow(job, remove, shown);
     return listing("/jobs", filters, { columns: COLUMNS, rowOf, empty, signal: shown });
   }
@@ -51,7 +55,11 @@ function jobRow(job, remove, signal) {
     if (!now) return remove(element);
     const running = now.status === "running";
     fill(what, subject(now), now.error && h("p.fault", now.error.detail));
-    fill(status, badge(now.status), running && h("span.number", ` ${Math.floor(100 * share(now))}%`));
+    fill(
+      status,
+      badge(now.status),
+      running && h("span.number", ` ${Math.floor(100 * share(now))}%`),
+    );
     if (!button.firstChild || isOpen(now) !== isOpen(job)) {
       const focused = button.contains(document.activeElement);
       fill(button, removal(now, show, "quiet"));

@@ -25,7 +25,11 @@ export async function userView({ id, signal }) {
   ];
   return h(
     "div",
-    heading(user, "An enrolled user.", userRemoval(user, () => (location.hash = "#/users"))),
+    heading(
+      user,
+      "An enrolled user.",
+      userRemoval(user, () => (location.hash = "#/users")),
+    ),
     h("div.stack", facts(pairs), eventually(h("section.stage"), drawing)),
   );
 }

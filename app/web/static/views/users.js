@@ -11,7 +11,11 @@ import { userRemoval } from "./user.js";
 const COLUMNS = ["User", "Enrolled from", "Last changed", h("span.unseen", "Actions")];
 
 export async function usersView({ signal }) {
-  const empty = nothingYet("Nobody is enrolled", h("a", { href: "#/eyes" }, "Drop in an eye"), " and enrol it.");
+  const empty = nothingYet(
+    "Nobody is enrolled",
+    h("a", { href: "#/eyes" }, "Drop in an eye"),
+    " and enrol it.",
+  );
   const rowOf = ({ user, images, updated_at }, remove) => {
     const removal = userRemoval(user, () => remove(element), "quiet");
     const element = row(userLink(user), counted(images, "image"), moment(updated_at), removal);
@@ -20,7 +24,11 @@ export async function usersView({ signal }) {
   const sought = {};
   const find = form(
     () => sought.user && userLink(sought.user).click(),
-    h("div.find", field("user", { type: "string" }, sought, { title: "Name" }), h("button", "Open")),
+    h(
+      "div.find",
+      field("user", { type: "string" }, sought, { title: "Name" }),
+      h("button", "Open"),
+    ),
   );
   return h(
     "div",
