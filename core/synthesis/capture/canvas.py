@@ -3,16 +3,16 @@
 import numpy as np
 
 from collarette.core.eye import Floats
-from collarette.core.synthesis.capture.brush import Plane, Points
+from collarette.core.synthesis.capture.brush import Plane, Points, ramp
 
 SCALE = 100
 """Pixels in one iris radius: about the cameras' own, so that sampling loses no detail."""
-ROWS, COLUMNS = 704, 912
+ROWS, COLUMNS = 800, 912
 COARSE = 8
 """Pixels in one cell of the grid that holds the face's broad shape."""
 FINE = 4
 """Likewise of the grid that holds mottling, shadows and the eyeball."""
-_LEFT, _TOP = -4.8, -3.6
+_LEFT, _TOP = -4.8, -4.56
 
 
 def axes(cell: int = 1, margin: int = 0) -> tuple[Plane, Plane]:
@@ -25,6 +25,18 @@ def axes(cell: int = 1, margin: int = 0) -> tuple[Plane, Plane]:
         for size in (COLUMNS, ROWS)
     )
     return x + _LEFT, (y + _TOP)[:, None]
+
+
+def interior(cell: int) -> Floats:
+    """1 in most cells, falling to 0 at the canvas's edge.
+
+    A wide view repeats the edge outwards, so detail has to fade out before it.
+    """
+    x, y = axes(cell)
+    across, down = (
+        ramp(np.minimum(line - line.min(), line.max() - line), 0, 0.7) for line in (x, y)
+    )
+    return across * down
 
 
 def column(x: Floats) -> Floats:

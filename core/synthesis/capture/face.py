@@ -42,6 +42,7 @@ def paint_face(person: Person, lashes: Lashes) -> Face:
     mottled = enlarge(broad, canvas.COARSE // canvas.FINE, smooth=True) * mottling(person)
     shade = enlarge(mottled * shadow, canvas.FINE)
     patches = (1 + 0.3 * clouds(person.detail("gloss"), corner.shape, 4)).clip(0)
+    patches *= canvas.interior(canvas.COARSE)
     gloss = enlarge(patches * ramp(corner, 0.1, 2.0) * ramp(rim, 0.1, 0.6), canvas.COARSE)
 
     skin.paint_lids(shade, gloss, person)

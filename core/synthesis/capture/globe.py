@@ -6,7 +6,7 @@ from collarette.core.synthesis.capture import canvas
 from collarette.core.synthesis.capture.brush import Plane, bell, clouds, enlarge, ramp, strokes
 from collarette.core.synthesis.capture.person import Person
 
-_CELLS = np.s_[50:130, 45:180]
+_CELLS = np.s_[74:154, 45:180]
 BOX = tuple(slice(part.start * canvas.FINE, part.stop * canvas.FINE) for part in _CELLS)
 """The part of the canvas that holds any person's opening."""
 
@@ -25,11 +25,11 @@ def shade_globe(person: Person, shadow: Plane) -> Plane:
     radius = np.hypot(x, vary(0.7, 1.0) * (y - 0.2)) + 0.04 * clouds(detail, under.shape, 9)
 
     nasal = ramp(x, 0, -1)
-    plica = -lids.inner.real - vary(0.55, 0.8)
+    plica = max(-lids.inner.real - vary(0.55, 0.8), 1.5)
     turning = vary(0.25, 0.55) * ramp(radius, 1.1, lids.outer.real - vary(0, 0.4)) * (1 - nasal)
     groove = (
         vary(0.1, 0.4)
-        * ramp(radius, plica - vary(0.3, 0.65), plica)
+        * ramp(radius, max(plica - vary(0.3, 0.65), 1.15), plica)
         * ramp(radius, plica + 0.35, plica)
         * nasal
     )

@@ -33,7 +33,7 @@ def mottling(person: Person) -> Plane:
         _mix(_sheet(fineness, 0.45, canvas.FINE), canvas.FINE, rng) for fineness in (0.24, 0.09)
     )
     strength = person.build("mottling").uniform(0.005, 0.011) / GRAIN_UNIT
-    return 1 + strength * (fine.astype(np.float32) + broad - 256)
+    return 1 + strength * canvas.interior(canvas.FINE) * (fine.astype(np.float32) + broad - 256)
 
 
 def _mix(sheet: Grey, cell: int, rng: np.random.Generator) -> Grey:

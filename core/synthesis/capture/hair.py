@@ -92,7 +92,7 @@ def paint_brow(shade: Plane, softness: Plane, person: Person) -> None:
     vary, rng = person.build("brow").uniform, person.detail("brow")
     count = int(vary(200, 650))
     head = vary(-3.6, -2.5)
-    x = head + (3.8 - head) * rng.beta(1.15, 1.3, count)
+    x = head + (3.5 - head) * rng.beta(1.15, 1.3, count)
     edge = -vary(1.85, 3.0) - 0.4 * person.crease[1] + vary(0.02, 0.06) * (x - vary(0.2, 1.2)) ** 2
     stray = rng.random(count) < vary(0.02, 0.12)
     depth = np.where(stray, -rng.exponential(0.28, count), 1.5 * rng.beta(1.7, 1.7, count))
@@ -111,7 +111,8 @@ def paint_brow(shade: Plane, softness: Plane, person: Person) -> None:
     spread = 1.15 + 1.8 * softness[rows, cells.real.clip(0, softness.shape[1] - 1).astype(int)]
     widths = vary(1.5, 2.1) * rng.uniform(0.6, 1.2, count) * (1 - 0.35 * stray)
     darkness = vary(0.65, 0.9) * rng.uniform(0.5, 1.1, count) * (1 - 0.3 * stray)
-    paint_hairs(shade, curves, widths * spread, darkness / spread)
+    whole = (curves.imag.min(1) > 10) & (curves.real.max(1) < canvas.COLUMNS - 10)
+    paint_hairs(shade, curves[whole], (widths * spread)[whole], (darkness / spread)[whole])
 
 
 @kernel

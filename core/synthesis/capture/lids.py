@@ -15,6 +15,7 @@ from collarette.core.synthesis.capture.brush import clamp
 _ALONG = np.linspace(0, 1, 1024, dtype=np.float32)  # half a pixel apart, so the nearest will do
 _UPPER_SHARE = 0.8  # of a change in the opening; the lower lid does the rest
 _FOLLOW_GAZE = (0.85, 0.45)  # how far the upper and the lower lid move with the iris
+_MOST_LIFT = 0.85  # of the upper lid, however wide the stare and high the gaze
 _LEAST_HEIGHT = 0.02  # a lid may flatten onto the line between the corners, but not cross it
 
 
@@ -60,7 +61,9 @@ class Lids:
         upper = self.upper_height + _UPPER_SHARE * wider - _FOLLOW_GAZE[0] * iris_y
         lower = self.lower_height + (1 - _UPPER_SHARE) * wider + _FOLLOW_GAZE[1] * iris_y
         return replace(
-            self, upper_height=max(upper, _LEAST_HEIGHT), lower_height=max(lower, _LEAST_HEIGHT)
+            self,
+            upper_height=min(max(upper, _LEAST_HEIGHT), self.upper_height + _MOST_LIFT),
+            lower_height=max(lower, _LEAST_HEIGHT),
         )
 
     def at_rest(self, rest: Self, x: Floats, y: Floats) -> Floats:

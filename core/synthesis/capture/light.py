@@ -19,7 +19,6 @@ from collarette.core.synthesis.capture.view import View
 
 _CELL = 8  # pixels between the points at which warp and light are worked out; both are smooth
 _ROUGHNESS = 0.3  # the slope at which skin stops mirroring the lamps; more spreads the glints wider
-_BORDER = 90  # pixels at the canvas's edge, which are mirrored to and fro for a view past it
 
 
 def light_face(
@@ -38,8 +37,8 @@ def light_face(
     grid = _grid(view.rows, view.columns)
     points = view.to_face(grid)
     x, y = points.real.copy(), points.imag.copy()
-    columns = _folded(canvas.column(x), canvas.COLUMNS)
-    rows = _folded(canvas.row(lids.at_rest(face.person.lids, x, y)), canvas.ROWS)
+    columns = canvas.column(x)
+    rows = canvas.row(lids.at_rest(face.person.lids, x, y))
     across, down = ((values + 0.5) / canvas.COARSE - 0.5 for values in (columns, rows))
     slope_x, slope_y, softness = (
         _sample(field, across, down)
@@ -48,8 +47,9 @@ def light_face(
 
     lean = float(np.tan(np.radians(shot.light_angle)))
     side = -lean if view.mirrored else lean
-    beam = view.centre + view.scale * complex(1.2 * lean + rng.normal(0, 0.2), rng.normal(0, 0.25))
-    spread = np.abs(grid - beam) / (rig.falloff * view.scale * shot.distance)
+    beam = view.centre + 0.4 * view.origin
+    beam += view.scale * complex(1.2 * lean + rng.normal(0, 0.2), rng.normal(0, 0.25))
+    spread = np.abs(grid - beam) / (rig.falloff * view.scale)
     light = shot.exposure * (1 - 0.45 * side * np.tanh(slope_x)) / (1 + spread * spread * spread)
     facing = bell((slope_x + 0.45 * side + 0.06 * x) / _ROUGHNESS)
     facing *= bell((slope_y + rng.normal(0, 0.05) + 0.05 * y) / _ROUGHNESS)
@@ -79,16 +79,6 @@ def _grid(rows: int, columns: int) -> Points:
 
 def _sample(source: np.ndarray, columns: Floats, rows: Floats) -> np.ndarray:
     return cv2.remap(source, columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-
-
-def _folded(places: Floats, size: int) -> Floats:
-    """Rows or columns brought within the canvas."""
-    low, high = 0, size - 1
-    past = np.maximum(low - places, places - high)
-    outside = past > 0
-    back = _BORDER - np.abs(past[outside] % (2 * _BORDER) - _BORDER)
-    places[outside] = np.where(places[outside] < low, low + back, high - back)
-    return places
 
 
 @kernel

@@ -26,6 +26,7 @@ def sculpt(person: Person) -> Relief:
     vary, detail = person.build("relief").uniform, person.detail("relief")
     lids = person.lids
     x, y = canvas.axes(canvas.COARSE)
+    interior = canvas.interior(canvas.COARSE)
     inner_x, inner_y = lids.inner.real, lids.inner.imag
     top, bottom = np.ravel(lids.margins(np.zeros(1))).tolist()
     above = top + vary(0.12, 0.2) * (x - 0.05) ** 2 / (1 + 0.04 * x * x) - y
@@ -34,7 +35,7 @@ def sculpt(person: Person) -> Relief:
 
     temple = -vary(0.045, 0.11) * (x + 0.3).clip(0) ** 2.3
     globe = vary(0.55, 1.0) * bell(np.hypot((x + 0.05) / 2.1, (y - 0.1) / 1.9) ** 1.4)
-    brow = vary(0.25, 0.8) * ramp(above, 0.5, 2.6) - 0.09 * (-y - 2).clip(0) ** 2
+    brow = vary(0.25, 0.8) * ramp(above, 0.5, 2.6) - 0.09 * (-y - 2).clip(0) ** 1.7
     flank = inner_x - x + vary(0.15, 0.35) * (np.hypot(y - inner_y + 0.6, 0.9) - 0.9)
     nose = vary(0.5, 1.5) * ramp(flank, -0.1, vary(2.2, 3.2))
     cheek = vary(0.1, 0.55) * ramp(below, 0.8, 2.6)
@@ -48,7 +49,7 @@ def sculpt(person: Person) -> Relief:
         * ramp(x, inner_x + 0.9, inner_x)
         * ramp(y, inner_y + 1.0, inner_y + 0.2)
     )
-    height += vary(0, 0.1) * canthus + 0.028 * clouds(detail, height.shape, 14)
+    height += vary(0, 0.1) * canthus + 0.028 * interior * clouds(detail, height.shape, 14)
     slope_y, slope_x = np.gradient(blur(height, 1), canvas.COARSE / canvas.SCALE)
 
     # Near-infrared light spreads far under the skin, so slopes darken it less than they would paint.
@@ -72,6 +73,8 @@ def sculpt(person: Person) -> Relief:
     furrow = y - inner_y - 0.25 - vary(0.7, 1.3) * (x - inner_x + 0.15)
     shade *= 1 - vary(0.03, 0.16) * bell(furrow / vary(0.25, 0.5)) * bell((y - inner_y - 0.7) / 0.7)
     shade *= 1 - vary(0.1, 0.6) * ramp(x - 0.25 * y, 1.6, 4.2)
-    shade *= 1 + 0.016 * clouds(detail, shade.shape, 6) + 0.006 * clouds(detail, shade.shape, 2)
+    shade *= 1 + interior * (
+        0.016 * clouds(detail, shade.shape, 6) + 0.006 * clouds(detail, shade.shape, 2)
+    )
     softness = ramp(np.abs(height - 0.7), 0.25, 2.0)
     return Relief(slope_x, slope_y, shade, softness)

@@ -20,6 +20,8 @@ from collarette.core.synthesis.capture.shot import Shot
 from collarette.core.synthesis.capture.view import View
 from collarette.core.synthesis.texture import Texture
 
+_LEAST_LIMBUS = 1.22  # sclera over iris; with less, the palest irises would have no visible edge
+
 
 @dataclass(frozen=True, eq=False)
 class Photograph:
@@ -63,14 +65,14 @@ class Sitting:
         outline = iris.outline(person, shot, view, gaze)
 
         skin = (sensor.skin - sensor.pupil) * person.skin_albedo
-        sclera = (sensor.sclera - sensor.pupil) * person.sclera_albedo
+        stroma = (sensor.iris - sensor.pupil) * person.iris_albedo
+        sclera = max((sensor.sclera - sensor.pupil) * person.sclera_albedo, _LEAST_LIMBUS * stroma)
         image, opening = light_face(self._face, lids, view, shot, rig, (skin, sclera), rng)
         parts = np.asarray(
             cv2.threshold(opening, 127, truth.SCLERA, cv2.THRESH_BINARY)[1], np.uint8
         )
         sigma = sensor.blur * rig.iris_radius
-        albedo = (sensor.iris - sensor.pupil) * person.iris_albedo / sclera
-        tissue = prepare(texture, sensor, sigma, albedo)
+        tissue = prepare(texture, sensor, sigma, stroma / sclera)
         iris.lay_iris(image, parts, opening, tissue, outline, person.limbus_width, shot, rng)
         spots = reflections.corneal_spots(rig.lamps, sensor.glints, gaze, shot, view, rng)
         spots += reflections.tear_spots(rig.lamps, lids, person.hooded, gaze, rng)
