@@ -1,6 +1,6 @@
 """The speed and the likeness of MRF textures, as published and by default.
 
-    python -m benchmarks.mrf REAL [--textures 100] [--gmic PROGRAM] [--strips FOLDER] [--only NAME...]
+    python -m benchmarks.mrf REAL [--textures 100] [--gmic PATH] [--strips FOLDER] [--only NAME...]
 
 REAL is a folder of `<identity>/<file>` to learn from. For each setting it prints the CPU of a
 texture and of its privacy check, the share that the check rejects, the closest pair of identities,

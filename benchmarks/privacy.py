@@ -80,9 +80,7 @@ def _from_one_eye(image: sources.SourceImage, strangers: Sequence[Strip], seed: 
     eye = image.strip()
     code = log_gabor(eye.pixels, eye.mask)
     copied = Strip(*(np.roll(part, 101, axis=1)[:, ::-1] for part in (eye.pixels, eye.mask)))
-    print(
-        f"source {image.usable_area:.0f}% clear; its own copy is at {nearest_sector(copied, code):.3f}"
-    )
+    print(f"source {image.usable_area:.0f}% clear; a copy is at {nearest_sector(copied, code):.3f}")
     for name, strips in (("synthetic", ours), ("strangers", strangers)):
         least, median = np.percentile([nearest_sector(strip, code) for strip in strips], (0, 50))
         print(f"  {len(strips)} {name}: nearest sector {least:.3f}, median {median:.3f}")

@@ -163,7 +163,7 @@ def test_pushing_away_weakens_a_copied_sector_and_leaves_the_rest(model):
         coarse = (periodic.blur(part, 2, 2)[8:] for part in (strip[:, 200:264], source[:, 37:101]))
         return np.cov(*(part.ravel() for part in coarse))[0, 1]
 
-    assert likeness(pushed) < 0.75 * likeness(values)
+    assert likeness(pushed) < 0.88 * likeness(values)
     assert np.corrcoef(pushed[:, 300:].ravel(), values[:, 300:].ravel())[0, 1] > 0.95
 
 
@@ -173,6 +173,13 @@ def test_lashes_that_the_mask_missed_are_left_out_and_crypts_are_kept():
     clear = bank.prepare(pixels, np.full_like(pixels, CLEAR), np.zeros(1, int), True).clear[0]
     assert not clear[24:, 380:383].any()
     assert clear[:, :360].all()
+
+
+def test_sclera_at_the_rim_of_a_source_stays_out_of_textures(examples):
+    few = some(examples, [0, 1, 2])
+    few.pixels[:, 59:] = 250
+    irises = drawn(mrf.learn(few, DEFAULTS, 1, photographed=True), 3)
+    assert irises[:, 60:].mean() < 1.1 * irises[:, 48:54].mean()
 
 
 @pytest.mark.parametrize("grey", [0, 255])

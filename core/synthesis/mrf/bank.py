@@ -17,6 +17,8 @@ Lower catches fainter lashes, and loses the crypts that lie against them.
 """
 EDGE_ROWS = 3
 """Rows by the pupil, and by the sclera, that show a boundary more than they show texture."""
+LIMBUS_ROWS = 9
+"""Outer rows into which the sclera can shine."""
 LID_MARGIN, LASH_MARGIN = (11, 15), (3, 5)
 """Rows and columns of the area left out round what is covered, for its shadow or its glow."""
 
@@ -45,7 +47,16 @@ def prepare(pixels: Grey, masks: Grey, eyes: NDArray[np.int64], photographed: bo
         values = flatten(strip, clear[index] * np.uint8(CLEAR))
         profiles[index] = values.mean(axis=1)
         details[index] = values / profiles[index, :, None] - 1
+    if photographed:
+        _drop_sclera(details, profiles)
     return Bank(details, profiles, clear, np.unique(eyes, return_inverse=True)[1])
+
+
+def _drop_sclera(details: NDArray[np.float32], profiles: NDArray[np.float32]) -> None:
+    """Keep the limbus no brighter and no rougher than the iris inside it. Capture adds its own."""
+    profiles[:, -LIMBUS_ROWS:] = np.minimum.accumulate(profiles[:, -LIMBUS_ROWS:], axis=1)
+    spread = details[:, -LIMBUS_ROWS:].std(axis=2, keepdims=True) + 1e-9
+    details[:, -LIMBUS_ROWS:] *= np.minimum(spread[:, :1] / spread, 1)
 
 
 def _tissue(pixels: Grey, mask: Grey) -> NDArray[np.bool_]:

@@ -14,6 +14,8 @@ KIN = 16
 """Eyes that give patches to one identity. Fewer keeps its character, and takes more of each."""
 MOST_GAIN = 1.3
 """The most by which a strip's contrast is raised or lowered towards the lead's."""
+BLEND = 0.15
+"""The share of another eye in the lead's radial profile. More makes all identities alike."""
 FEW, MANY = 2, 12
 """Source eyes up to which all the large structure is drawn, and from which none is."""
 LEAST_WARP = 0.4
@@ -40,7 +42,7 @@ def synthesize(bank: Bank, index: Index, photographed: bool, rng: np.random.Gene
     if guided:
         detail += guided * _towards(guide, detail)
 
-    profile = 0.85 * bank.profiles[lead] + 0.15 * bank.profiles[rng.choice(kin)]
+    profile = (1 - BLEND) * bank.profiles[lead] + BLEND * bank.profiles[rng.choice(kin)]
     values = disguise.warp(profile[:, None] * (1 + detail), max(guided, LEAST_WARP), rng)
     return disguise.push_away(values, bank.details[lead], bank.clear[lead]) if guided else values
 

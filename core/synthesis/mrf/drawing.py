@@ -17,6 +17,7 @@ def draw(model: Model, settings: Mrf, seed: int, identity: int, attempt: int) ->
         values = _as_published(model, settings, rng)
     else:
         values = coherent.synthesize(model.bank, model.index, model.photographed, rng)
+    values = np.maximum(values, 0)  # a deep crypt whose contrast was raised
     return Iris(Texture((values / values.mean()).astype(np.float32), model.photographed))
 
 

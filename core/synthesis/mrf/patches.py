@@ -21,7 +21,7 @@ TRIES = 18
 """Rows of examples that are searched, at every angle, for each patch. More joins better."""
 ROW_SLACK = 2
 """Rows from its own radius at which a patch may be taken."""
-MOST_SHARE = 1.75
+MOST_SHARE = 1.5
 """How many times its even share of the patches one eye may give."""
 GUIDE_WEIGHT = 0.5
 """Of a pixel of the guide, against one of a patch that is already placed."""

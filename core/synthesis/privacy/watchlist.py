@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from collarette.core.compiled import kernel
 from collarette.core.eye import CLEAR, Strip
+from collarette.core.matching.popcounts import popcount
 from collarette.core.synthesis.lighting import flatten
 from collarette.core.synthesis.privacy import phases
 from collarette.core.synthesis.privacy.phases import ANGLES, WAVELENGTHS, WORDS
@@ -20,7 +21,10 @@ SECTOR = 4
 STEP = ANGLES // WORDS
 BANDS = len(WAVELENGTHS)
 FALSE_ALARM_RATE = 1e-6
-"""The chance that a texture matches one unrelated strip, whole or in any sector."""
+"""The chance that a texture matches one unrelated strip, whole or in any sector.
+
+It adds up over the strips: 1 draw in 50 is redrawn for 20,000. Higher would catch fainter copies.
+"""
 INDEPENDENCE = np.array([0.43, 0.7])
 """Degrees of freedom for each bit compared, in each band, as measured between different eyes."""
 SECTOR_FREEDOM = 140
@@ -90,16 +94,6 @@ def describe(watchlist: Watchlist) -> dict[str, Any]:
 
 
 @kernel
-def _ones(word: np.uint64) -> np.int64:
-    """The set bits of a word, written in the form that LLVM turns into one instruction."""
-    word = word - ((word >> np.uint64(1)) & np.uint64(0x5555555555555555))
-    pairs = np.uint64(0x3333333333333333)
-    word = (word & pairs) + ((word >> np.uint64(2)) & pairs)
-    word = (word + (word >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
-    return np.int64((word * np.uint64(0x0101010101010101)) >> np.uint64(56))
-
-
-@kernel
 def _best_agreement(
     bits: NDArray[np.uint64],
     valid: NDArray[np.uint64],
@@ -107,28 +101,25 @@ def _best_agreement(
     whole: NDArray[np.float64],
     sector: NDArray[np.float64],
 ) -> None:
-    """Raise each band's `whole` and `sector` to the most of (agreeing - differing) / sqrt(bits)."""
+    """Raise each band's `whole` and `sector` to the most (agreeing - differing) / sqrt(bits)."""
     differing = np.zeros((WORDS + SECTOR, 2 * ANGLES), np.int16)  # running sums over the words
     compared = np.zeros(WORDS + SECTOR, np.int64)
     for strip in range(len(bits)):
         for band in range(BANDS):
             for word in range(WORDS):
                 code, mask = bits[strip, band, word], valid[strip, band, word]
-                compared[word + 1] = compared[word] + _ones(mask)
+                compared[word + 1] = compared[word] + np.int64(popcount(mask))
                 for view in range(2):
                     turned = probe[band, view, word * STEP :]
-                    before, after = (
-                        differing[word, view * ANGLES :],
-                        differing[word + 1, view * ANGLES :],
-                    )
+                    before = differing[word, view * ANGLES :]
+                    after = differing[word + 1, view * ANGLES :]
                     for angle in range(ANGLES):
-                        after[angle] = before[angle] + _ones((turned[angle] ^ code) & mask)
-            for word in range(1, SECTOR):
+                        ones = popcount((turned[angle] ^ code) & mask)
+                        after[angle] = before[angle] + np.int16(ones)
+            for word in range(1, SECTOR):  # on round, for the sectors that span three o'clock
                 compared[WORDS + word] = compared[WORDS] + compared[word]
-                for angle in range(2 * ANGLES):
-                    differing[WORDS + word, angle] = (
-                        differing[WORDS, angle] + differing[word, angle]
-                    )
+                for i in range(2 * ANGLES):
+                    differing[WORDS + word, i] = differing[WORDS, i] + differing[word, i]
             for run in range(WORDS + 1):  # each sector, and last the whole iris
                 first, last = (run, run + SECTOR) if run < WORDS else (0, WORDS)
                 count = compared[last] - compared[first]
