@@ -39,7 +39,9 @@ def paint_face(person: Person, lashes: Lashes) -> Face:
     rim = np.hypot(x - person.lids.outer.real, y - person.lids.outer.imag)
     broad = relief.shade * (1 - 0.1 * bell(corner / 0.5))
     shadow = lashes.shadow(person.lids)
-    mottled = enlarge(broad, canvas.COARSE // canvas.FINE, smooth=True) * mottling(person)
+    mottled = enlarge(broad, canvas.COARSE // canvas.FINE, smooth=True) * mottling(
+        person, relief.softness
+    )
     shade = enlarge(mottled * shadow, canvas.FINE)
     patches = (1 + 0.3 * clouds(person.detail("gloss"), corner.shape, 4)).clip(0)
     patches *= canvas.interior(canvas.COARSE)
@@ -71,7 +73,7 @@ def _opening(person: Person) -> Plane:
     ragged = 0.02 * blur(person.detail("margin").standard_normal((1, len(x)), np.float32), 4)[0]
     upper, lower = lids.margins(x)
     upper = upper + ragged
-    upper_soft = (0.015 if person.hooded else 0.035) + 0.05 * ramp(np.abs(along - 0.55), 0.25, 0.55)
+    upper_soft = (0.02 if person.hooded else 0.04) + 0.05 * ramp(np.abs(along - 0.55), 0.25, 0.55)
     lower_soft = 0.07 + 0.06 * ramp(np.abs(along - 0.55), 0.15, 0.5)
     upper_soft *= np.hypot(1, clamp(np.gradient(upper) * canvas.SCALE, -3, 3))
     lower_soft *= np.hypot(1, clamp(np.gradient(lower) * canvas.SCALE, -3, 3))

@@ -26,14 +26,20 @@ def grain(person: Person) -> Grey:
     return _mix(_sheet(fineness, roundness, 1), 1, person.detail("grain"))
 
 
-def mottling(person: Person) -> Plane:
-    """Uneven brightness, near 1, on the canvas's fine grid."""
+def mottling(person: Person, softness: Plane) -> Plane:
+    """Uneven brightness, near 1, on the canvas's fine grid.
+
+    Out of focus, where `softness` nears 1, blurred grain adds to it.
+    """
     rng = person.detail("mottling")
     fine, broad = (
-        _mix(_sheet(fineness, 0.45, canvas.FINE), canvas.FINE, rng) for fineness in (0.24, 0.09)
+        _mix(_sheet(fineness, 0.45, canvas.FINE), canvas.FINE, rng) for fineness in (0.28, 0.09)
     )
     strength = person.build("mottling").uniform(0.005, 0.011) / GRAIN_UNIT
-    return 1 + strength * canvas.interior(canvas.FINE) * (fine.astype(np.float32) + broad - 256)
+    blurred = enlarge(0.8 + 2 * softness, canvas.COARSE // canvas.FINE)
+    return 1 + strength * canvas.interior(canvas.FINE) * (
+        (fine - np.float32(128)) * blurred + broad - 128
+    )
 
 
 def _mix(sheet: Grey, cell: int, rng: np.random.Generator) -> Grey:

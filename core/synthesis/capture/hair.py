@@ -26,7 +26,7 @@ _TAPER = np.array([0.85, 1, 0.92, 0.8, 0.62, 0.42, 0.15])
 _EMERGE = np.array([0.3, 0.9, 1, 1, 1, 1, 1])  # a root shows faintly through the skin
 _LASH_ALBEDO = 0.12  # even a thick mat of lashes returns some light
 _HIDES = 0.75  # a pixel counts as lash where lashes let less than this share of its light through
-_SHADOW = 0.6  # of the light that lashes stop, the share that the skin under them lacks
+_SHADOW = 0.7  # of the light that lashes stop, the share that the skin under them lacks
 _LASH_LIFT = 0.55  # how far lashes swing up, for their length, as the lid rises one iris radius
 
 
@@ -131,7 +131,7 @@ def _upper_lashes(person: Person) -> _Row:
     count = int(vary(130, 230))
     along = 0.1 + 0.92 * _evenly(count, rng) ** 0.8
     lengths = (
-        vary(0.9, 1.35)
+        vary(0.95, 1.45)
         * (0.45 + 0.55 * ramp(along, 0.05, 0.45) - 0.22 * ramp(along, 0.75, 1))
         * rng.uniform(0.45, 1.1, count)
     )
@@ -141,7 +141,7 @@ def _upper_lashes(person: Person) -> _Row:
     )
     pitch = vary(0.4, 0.85) if person.hooded else vary(0.35, 0.9) - 0.2 * person.crease[1]
     curl = vary(0.1, 0.45) if person.hooded else vary(0.2, 0.6) + 0.9 * person.crease[1] ** 2
-    pitches = pitch + rng.normal(0, 0.1, count) + 0.2 * ramp(along, 0.65, 1)
+    pitches = pitch + rng.normal(0, 0.15, count) + 0.2 * ramp(along, 0.65, 1)
     yaws = vary(0.9, 1.5) * (along - vary(0.42, 0.56)) + rng.normal(0, 0.16, count)
     first = 0.5 * lengths * (np.sin(yaws) + 1j * np.sin(pitches))
     bent = pitches - curl * rng.uniform(0.4, 1.5, count)
@@ -170,20 +170,25 @@ def _upper_lashes(person: Person) -> _Row:
 def _lower_lashes(person: Person) -> _Row:
     """These are few and fine, and start beyond the bare rim of the lid."""
     vary, rng = person.build("lower lashes").uniform, person.detail("lower lashes")
-    count = int(vary(40, 95))
+    count = int(vary(45, 110))
     along = 0.14 + 0.86 * _evenly(count, rng) ** 0.85
     lengths = vary(0.5, 0.85) * (0.5 + 0.5 * ramp(along, 0.1, 0.5)) * rng.uniform(0.3, 1.15, count)
-    drop = (vary(0.17, 0.26) + rng.uniform(-0.03, 0.08, count)) * (
-        0.6 + 0.6 * ramp(along, 0.1, 0.9)
-    )
+    drop = (vary(0.14, 0.24) + rng.uniform(-0.03, 0.1, count)) * (0.6 + 0.6 * ramp(along, 0.1, 0.9))
     yaws = vary(1.6, 2.6) * (along - 0.52) + rng.normal(0, 0.42, count)
-    pitches = vary(0.0, 0.55) + rng.normal(0, 0.2, count) - 0.5 * ramp(along, 0.7, 1)
+    pitches = vary(-0.2, 0.5) + rng.normal(0, 0.26, count) - 0.5 * ramp(along, 0.7, 1)
     first = 0.5 * lengths * (np.sin(yaws) + 1j * np.sin(pitches))
-    second = 0.5 * lengths * (np.sin(yaws) + 1j * np.sin(pitches + rng.uniform(0.4, 1.1, count)))
+    second = (
+        0.5
+        * lengths
+        * (
+            np.sin(yaws + rng.normal(0, 0.3, count))
+            + 1j * np.sin(pitches + rng.uniform(0.4, 1.1, count))
+        )
+    )
     curves = np.column_stack([0 * first, first, first + second]) + 1j * drop[:, None]
     _clump(curves, person.lids.across(along), vary(0.28, 0.45), vary(0.3, 1.0), rng)
     widths = (
-        vary(0.012, 0.016) * rng.uniform(0.5, 1.2, count) * (0.6 + 0.4 * ramp(along, 0.15, 0.45))
+        vary(0.011, 0.016) * rng.uniform(0.4, 1.2, count) * (0.6 + 0.4 * ramp(along, 0.15, 0.45))
     )
     spread = 1.1 + 1.0 * ramp(np.abs(along - 0.55), 0.2, 0.45)
     return (

@@ -53,7 +53,7 @@ def light_face(
     light = shot.exposure * (1 - 0.45 * side * np.tanh(slope_x)) / (1 + spread * spread * spread)
     facing = bell((slope_x + 0.45 * side + 0.06 * x) / _ROUGHNESS)
     facing *= bell((slope_y + rng.normal(0, 0.05) + 0.05 * y) / _ROUGHNESS)
-    sheen = face.person.gloss * (1.2 * facing + 0.25) * (1 - 0.7 * softness)
+    sheen = face.person.gloss * (1.35 * facing + 0.32) * (1 - 0.8 * softness)
 
     inside = np.s_[_CELL:-_CELL, _CELL:-_CELL]
     layers = _sample(face.layers, enlarge(columns, _CELL)[inside], enlarge(rows, _CELL)[inside])
@@ -99,6 +99,7 @@ def _shine(
             between = np.int32(packed >> 8 & 255)
             grain = (f(np.int32(packed >> 16 & 255)) - f(128)) * f(1 / GRAIN_UNIT)
             gloss = f(np.int32(packed >> 24)) * f(1 / GLOSS_UNIT) * sheen[y + _CELL, x + _CELL]
+            gloss /= f(1) + f(0.15) * gloss
             glint = min(max(grain - f(1.3) + f(0.55) * gloss, f(0)), f(1.8))
             shine = f(1) + gloss * (f(0.05) + f(0.037) * grain + f(0.05) * glint * glint)
             albedo = skin + f(between) * f(1 / 255) * (sclera - skin)

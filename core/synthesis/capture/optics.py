@@ -18,7 +18,10 @@ _SHARPENING = 0.45  # the unsharp mask of a video camera, which rings faintly ro
 _SHARPENING_SIGMA = 1.5
 _SAMPLING = 0.81  # what bilinear sampling leaves of a wave four pixels long
 _MOST_BOOST = 2.2  # of that wave; more would restore a soft source's blur at the price of ringing
-_FRESH_NOISE = 0.9  # the share added to a photographed texture, whose own mostly dies in resampling
+# Resampling keeps the coarse part of a photographed texture's own noise and loses the fine part, so
+# the fresh noise on it is weaker, and finer along the rows, where video cameras sharpen.
+_FRESH_NOISE = 0.8
+_FRESH_ACROSS, _FRESH_DOWN = np.array([[-0.25, 1, -0.25], [0.08, 1, 0.08]])
 _DARK_NOISE = 0.4  # the share of the noise that remains without light
 _BANK = 1024
 
@@ -63,22 +66,12 @@ def develop(
     if shot.motion_blur > 0.3:
         image = cv2.filter2D(image, -1, _streak(shot.motion_blur, shot.motion_angle))
     rows, columns = image.shape
-    white, mottle = (
-        bank.reshape(-1)[rng.integers(_BANK - rows) * _BANK + rng.integers(_BANK - columns) :]
-        for bank in _noise()
-    )
-    levels = np.array(
-        [
-            sensor.pupil,
-            sensor.iris,
-            sensor.noise * shot.noise,
-            sensor.mottle * shot.noise,
-            _FRESH_NOISE if photographed else 1,
-        ],
-        np.float32,
-    )
+    starts = rng.integers((_BANK - rows, _BANK - columns), size=(3, 2)) @ (_BANK, 1)
+    white, mottle, fresh = (sheet.ravel()[at:] for sheet, at in zip(_noise(), starts, strict=True))
+    noise = shot.noise * sensor.noise, shot.noise * sensor.mottle
+    levels = np.array([sensor.pupil, sensor.iris, *noise], np.float32)
     grey = np.empty(image.shape, np.uint8)
-    _expose(image, white, mottle, parts, levels, grey)
+    _expose(image, parts, white, fresh if photographed else white, mottle, levels, grey)
     return grey
 
 
@@ -103,24 +96,33 @@ def _streak(length: float, degrees: float) -> Plane:
 
 
 @functools.cache
-def _noise() -> tuple[Plane, Plane]:
-    """Sheets of white noise and of mottle. Each photograph takes its own window of each."""
+def _noise() -> tuple[Plane, Plane, Plane]:
+    """Sheets of white noise, mottle and fresh noise. Each photograph takes its own windows."""
     white, other = stream(0, "noise").standard_normal((2, _BANK, _BANK), np.float32)
     mottle = blur(other, 0.9)
-    return white, mottle / mottle.std()
+    fresh = np.asarray(cv2.sepFilter2D(white, -1, _FRESH_ACROSS, _FRESH_DOWN), np.float32)
+    return white, mottle / mottle.std(), fresh * (_FRESH_NOISE / fresh.std())
 
 
 @kernel
 def _expose(
-    light: Plane, white: Plane, mottle: Plane, parts: Grey, levels: Plane, grey: Grey
+    light: Plane,
+    parts: Grey,
+    white: Plane,
+    on_iris: Plane,
+    mottle: Plane,
+    levels: Plane,
+    grey: Grey,
 ) -> None:
     f = np.float32  # a float64 constant would halve the width of the vector instructions
-    black, iris, fine, coarse, on_iris = levels
+    black, iris, fine, coarse = levels
     for y in range(light.shape[0]):
-        white_row, mottle_row = white[y * _BANK :], mottle[y * _BANK :]
+        start = y * _BANK
+        white_row, iris_row, mottle_row = white[start:], on_iris[start:], mottle[start:]
         for x in range(light.shape[1]):
             spread = min(f(_DARK_NOISE) + f(1 - _DARK_NOISE) * light[y, x] / (iris - black), f(1))
-            spread *= on_iris if parts[y, x] == IRIS else f(1)
-            value = black + light[y, x] + spread * (fine * white_row[x] + coarse * mottle_row[x])
+            inside, outside = iris_row[x], white_row[x]
+            own = inside if parts[y, x] == IRIS else outside
+            value = black + light[y, x] + spread * (fine * own + coarse * mottle_row[x])
             value -= f(0.3) * max(value - f(225), f(0))  # the knee that holds back highlights
             grey[y, x] = np.int32(min(max(value + f(0.5), f(0)), f(255)))

@@ -54,7 +54,7 @@ class Person:
         top = trait(0.58, 1.0) if hooded else trait(0.6, 1.05)
         upper = arch(trait(0.48, 1.0), trait(0.65, 1.0), trait(-0.04, 0.09), trait(-0.035, 0.035))
         lower = arch(trait(1.15, 1.9), trait(0.75, 1.05), trait(-0.05, 0.05), trait(-0.04, 0.04))
-        lids = Lids(inner, outer, upper, lower, middle + top, trait(0.82, 1.15) - middle)
+        lids = Lids(inner, outer, upper, lower, middle + top, trait(0.72, 1.13) - middle)
         fold = 0.0 if hooded else 0.14 + 0.8 * trait(0, 1) ** 1.5
         waves = detail.normal(size=(5, 2)) @ (1, 1j) * (0.01, 0.004, 0.0025, 0.002, 0.0015)
         return cls(

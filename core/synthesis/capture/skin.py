@@ -47,7 +47,7 @@ def paint_lids(shade: Plane, gloss: Plane, person: Person) -> None:
         depth = vary(0.15, 0.42) * span * (1 + 0.22 * wander(0.9))
         line(shade, fold, vary(0.2, 0.45), -depth, _FOLD)
         line(shade, fold - 0.1, 0.5, -vary(0, 0.4) * depth, _LINE)
-        line(gloss, (fold + upper) / 2 - 0.05, 0.35, vary(0.5, 2.5) * bell(x / 1.2), _LINE)
+        line(gloss, (fold + upper) / 2 - 0.05, 0.35, vary(0.3, 1.8) * bell(x / 1.2), _LINE)
         line(gloss, fold - 0.05, 0.3, -0.9 * span, _LINE)
         second = fold + vary(-0.25, 0.25) * (along - vary(-0.5, 0.5)) + 0.015 * wander(0.7)
         line(shade, second, 0.15, -vary(0, 0.1) * span * (1 + wander(1)).clip(0), _FOLD)
@@ -75,7 +75,7 @@ def paint_lids(shade: Plane, gloss: Plane, person: Person) -> None:
         centre = detail.uniform(-2, 1.8)
         curve = curve + detail.normal(0, 0.08) * (x - centre) + 0.012 * wander(0.5)
         reach = ramp(np.abs(x - centre), detail.uniform(0.6, 1.6), 0)
-        line(shade, curve, detail.uniform(0.05, 0.14), -(0.02 + 0.07 * age) * reach, _FOLD)
+        line(shade, curve, detail.uniform(0.08, 0.22), -(0.02 + 0.07 * age) * reach, _FOLD)
         line(gloss, curve, 0.05, -0.8 * reach, _LINE)
         line(gloss, curve + 0.04, 0.05, (0.5 + age) * reach, _LINE)
 
