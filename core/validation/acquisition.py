@@ -63,7 +63,8 @@ def errors(image: int, found: Eye, truth: Eye) -> Measures:
     for a, b in ((ours.pupil, true.pupil), (ours.iris, true.iris)):
         gaps += [math.hypot(a.x - b.x, a.y - b.y) / true.iris.r, abs(a.r - b.r) / true.iris.r]
     both = np.count_nonzero(np.minimum(found.mask, truth.mask))
-    return Measures.of(image, (*gaps, both / max(np.count_nonzero(found.mask | truth.mask), 1)))
+    either = int(np.count_nonzero(found.mask | truth.mask))
+    return Measures.of(image, (*gaps, float(both / max(either, 1))))
 
 
 def texture(image: int, strip: Strip, contrast: Contrast) -> Measures:

@@ -76,7 +76,7 @@ def levels(matcher: str, distances: Floats) -> Levels:
 
 def gabor_distance(level: Levels) -> NDArray[np.float64]:
     """The Gabor distance that a number of steps stands for."""
-    return np.round(np.multiply(level, STEPS["gabor"]), 6)
+    return (level.astype(np.float64) * STEPS["gabor"]).round(6)
 
 
 def threshold(false_match_rate: float) -> float:

@@ -13,27 +13,27 @@ from scipy.stats import median_abs_deviation
 
 from collarette.core.eye import CLEAR, Floats, Strip
 
-SIGNS = {"heavy_tails": 1.0, "dark_crypts": 0.5, "pupillary_zone": 0.25, "many_scales": 0.3}
+SIGNS = {"heavy_tails": 1.0, "dark_crypts": 0.5, "pupillary_zone": 0.25, "many_scales": 0.4}
 """Each sign's weight in the score, about in inverse proportion to its spread among images."""
-THRESHOLD = 0.15
+THRESHOLD = 0.18
 """The score that lies between noise and irises. Higher catches more, and fails more poor sets."""
 LEAST_IMAGES = 5
 """One image's score is too uncertain to judge by."""
 
 _EDGES = ("nearest", "wrap")
-_SCALES = (1, 2, 4, 8)  # sigmas, in cells of the strip
+_SCALES = (1, 2, 4, 8, 16)  # sigmas, in cells of the strip
 _ROWS = slice(5, 57)  # clear of the ruff and the limbus, which noise in a drawn eye has too
 _UPPER_LID = slice(300, 468)  # columns where unmasked lashes would lend noise their structure
 _INNER, _OUTER = slice(0, 26), slice(36, None)
 _LEAST_CELLS = 800  # in each of the two zones
 _MARGIN = 1.645 * 1.253  # a one-sided 95% bound on a median, in standard errors of a mean
-_NORMAL_TAILS = 2.79  # a Gaussian's range from the 3rd to the 97th percentile, in quartile ranges
-_ONE_SCALE = 0.4  # the bend in the spectrum of noise that was smoothed once
-_MOST_SCALES = 0.2  # past this it is the camera's grain that straightens the spectrum
+_NORMAL_TAILS = 3.45  # a Gaussian's range from the 1st to the 99th percentile, in quartile ranges
+_ONE_SCALE = 0.85  # the least that the spectrum of noise bends; an iris's octaves are about equal
+_MOST_SCALES = 0.5  # past this it is grain and lighting that straighten the spectrum
 
 
 def signs(strip: Strip) -> NDArray[np.float64]:
-    """The values of SIGNS, each near 0 for noise. NaN if too little of the iris is clear."""
+    """The values of SIGNS, each near or under 0 for noise. NaN if too little iris is clear."""
     clear = strip.mask == CLEAR
     usable = np.zeros_like(clear)
     usable[_ROWS] = ndimage.minimum_filter(clear, (5, 9), mode=_EDGES)[_ROWS]
@@ -48,17 +48,19 @@ def signs(strip: Strip) -> NDArray[np.float64]:
         / (ndimage.gaussian_filter(weight, sigma, mode=_EDGES) + 1e-6)
         for sigma in _SCALES
     ]
-    detail = (blurred[0] - blurred[-1]) / np.maximum(1 + blurred[-1], 0.1)
-    low, first, median, third, high = np.percentile(detail[usable], [3, 25, 50, 75, 97])
+    bands = [band[usable] for band in np.diff(blurred, axis=0)]
+    least, first, third, most = np.percentile(bands[1], [1, 25, 75, 99])
     if first == third:
         return np.zeros(len(SIGNS))
-    fine, middle, coarse = (_strength(band[usable]) for band in np.diff(blurred, axis=0))
+    detail = (blurred[0] - blurred[3]) / np.maximum(1 + blurred[3], 0.1)
+    low, median, high = np.percentile(detail[usable], [3, 50, 97])
+    fine, _, coarse = np.diff([_strength(band) for band in bands])  # slopes, an octave apart
     return np.array(
         [
-            np.log((high - low) / (third - first) / _NORMAL_TAILS),
+            np.log((most - least) / (third - first) / _NORMAL_TAILS),
             (2 * median - high - low) / (high - low),
             _strength(detail[_INNER][usable[_INNER]]) - _strength(detail[_OUTER][usable[_OUTER]]),
-            min(_ONE_SCALE - (2 * middle - fine - coarse), _MOST_SCALES),
+            min(_ONE_SCALE - (abs(fine) - 2 * coarse), _MOST_SCALES),
         ]
     )
 

@@ -72,11 +72,11 @@ def _svg(axes: Axes) -> bytes:
     return file.getvalue()
 
 
-def _tick(rate: float, _: int | None = None) -> str:
+def _tick(rate: float, _: float = 0) -> str:
     return f"{100 * rate:.10f}".rstrip("0").rstrip(".") + "%"
 
 
-def _steps(axes: Axes, shares: np.ndarray, edges: np.ndarray, which: str, **style: str) -> None:
+def _steps(axes: Axes, shares: np.ndarray, edges: np.ndarray, which: str, **style: Any) -> None:
     if which == "database":
         axes.stairs(shares, edges, fill=True, alpha=0.55, **style)
     else:

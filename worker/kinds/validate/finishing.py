@@ -152,7 +152,7 @@ def _names(this: Set) -> Names:
 def _album(this: Set, names: Names, found: Findings) -> Album:
     """A synthetic eye that matches the reference shows a real iris, so it is hidden as well."""
     secret = this.name == DATABASE and not found.settings.show_eyes
-    leaked = this.roster.identity(found.leaked.first) if secret else []
+    leaked = set(this.roster.identity(found.leaked.first).tolist() if secret else ())
 
     @functools.lru_cache(maxsize=2)
     def look(image: int) -> Eye | Grey | None:
@@ -164,7 +164,7 @@ def _album(this: Set, names: Names, found: Findings) -> Album:
             return pixels
 
     return Album(
-        look, lambda image: names.hidden or this.roster.identity(np.array(image)) in leaked
+        look, lambda image: names.hidden or int(this.roster.identity(np.array(image))) in leaked
     )
 
 
