@@ -10,12 +10,13 @@ from collarette.core.synthesis.capture import canvas, skin
 from collarette.core.synthesis.capture.brush import Plane, bell, blur, clamp, clouds, enlarge, ramp
 from collarette.core.synthesis.capture.globe import BOX, shade_globe
 from collarette.core.synthesis.capture.grain import grain, mottling
-from collarette.core.synthesis.capture.hair import Lashes, paint_brow
+from collarette.core.synthesis.capture.hair import paint_brow
+from collarette.core.synthesis.capture.lashes import Lashes
 from collarette.core.synthesis.capture.person import Person
 from collarette.core.synthesis.capture.relief import Relief, sculpt
 
 SHADE_UNIT, GLOSS_UNIT = 170, 64
-"""The byte values that stand for 1 in the layers. """
+"""The byte values that stand for 1 in the layers."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,25 +34,23 @@ class Face:
 def paint_face(person: Person, lashes: Lashes) -> Face:
     """Everything but the iris, the lashes and the light, with the lids at rest."""
     relief = sculpt(person)
-    opening = _opening(person)
-    x, y = canvas.axes(canvas.COARSE)
-    corner = np.hypot(x - person.lids.inner.real - 0.25, y - person.lids.inner.imag + 0.15)
-    rim = np.hypot(x - person.lids.outer.real, y - person.lids.outer.imag)
-    broad = relief.shade * (1 - 0.1 * bell(corner / 0.5))
     shadow = lashes.shadow(person.lids)
-    mottled = enlarge(broad, canvas.COARSE // canvas.FINE, smooth=True) * mottling(
-        person, relief.softness
-    )
-    shade = enlarge(mottled * shadow, canvas.FINE)
-    patches = (1 + 0.3 * clouds(person.detail("gloss"), corner.shape, 4)).clip(0)
-    patches *= canvas.interior(canvas.COARSE)
-    gloss = enlarge(patches * ramp(corner, 0.1, 2.0) * ramp(rim, 0.1, 0.6), canvas.COARSE)
+    x, y = canvas.axes(canvas.COARSE)
+    from_inner = np.hypot(x - person.lids.inner.real - 0.25, y - person.lids.inner.imag + 0.15)
+    from_outer = np.hypot(x - person.lids.outer.real, y - person.lids.outer.imag)
 
+    shade = relief.shade * (1 - 0.1 * bell(from_inner / 0.5))
+    shade = enlarge(shade, canvas.COARSE // canvas.FINE, smooth=True)
+    shade = enlarge(shade * mottling(person, relief.softness) * shadow, canvas.FINE)
+    patches = (1 + 0.3 * clouds(person.detail("gloss"), from_inner.shape, 4)).clip(0)
+    dry = ramp(from_inner, 0.1, 2.0) * ramp(from_outer, 0.1, 0.6)
+    gloss = enlarge(patches * dry * canvas.interior(canvas.COARSE), canvas.COARSE)
     skin.paint_lids(shade, gloss, person)
     skin.paint_moles(shade, person)
     paint_brow(shade, relief.softness, person)
-    shade[BOX] += opening * (shade_globe(person, shadow) - shade[BOX])
 
+    opening = _opening(person)
+    shade[BOX] += opening * (shade_globe(person, shadow) - shade[BOX])
     gloss[BOX] *= 1 - opening
     whole = np.zeros(shade.shape, np.uint8)
     whole[BOX] = cv2.convertScaleAbs(opening, alpha=255)

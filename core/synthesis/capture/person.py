@@ -1,5 +1,6 @@
 """What stays the same over all photographs of one eye, whatever the camera."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,6 +10,9 @@ from collarette.core.eye import Floats
 from collarette.core.randomness import stream
 from collarette.core.synthesis.capture.lids import Lids, arch
 from collarette.core.synthesis.capture.settings import Side
+
+Vary = Callable[[float, float], float]
+"""Draws a trait of a person's build from the range over which people vary."""
 
 _HOODED_SHARE = 0.42  # of people, whose upper lid has no crease and hides its own lash roots
 

@@ -13,10 +13,7 @@ _LEAST_PIXELS = 20  # a region smaller than this says nothing
 _LEAST_CONTRAST = (
     12  # grey levels from pupil to iris, so that a washed-out source gives usable eyes
 )
-_BLUR = (
-    0.005,
-    0.025,
-)  # iris radii: the sharpest that does not alias, the softest that keeps texture
+_BLUR = (0.005, 0.025)  # iris radii: sharper would alias, and softer would erase the texture
 _NOISE = (0.5, 8.0)  # grey levels
 _MOST_GLINTS = 0.015
 _OWN_EDGE = 0.0095  # iris radii of softness that the pupil's edge has before any lens

@@ -10,7 +10,7 @@ from collarette.core.randomness import stream
 from collarette.core.synthesis.capture import iris, reflections, truth
 from collarette.core.synthesis.capture.cameras import RIGS
 from collarette.core.synthesis.capture.face import paint_face
-from collarette.core.synthesis.capture.hair import grow_lashes
+from collarette.core.synthesis.capture.lashes import grow_lashes
 from collarette.core.synthesis.capture.light import light_face
 from collarette.core.synthesis.capture.optics import develop, prepare
 from collarette.core.synthesis.capture.person import Person
