@@ -29,7 +29,7 @@ def crypts(
 ) -> Field:
     """The stroma with the crypts cut over it: a bright lip, a shadow within it, a fibrous floor."""
     groups = [_lacunae(rng, traits, line), _arcades(rng, traits, line), _pits(rng, traits, line)]
-    lip = rng.uniform(0, 0.25) + 0.6 * traits.crypts
+    lip = rng.uniform(0, 0.15) + 0.4 * traits.crypts
     section = {
         -2.9: 0,
         -1.9: 0.5 * lip,
@@ -37,11 +37,11 @@ def crypts(
         -0.4: lip,
         0.5: -0.85,
         1.3: -1.1,
-        3: -0.85,
-        6: -0.7,
+        3: -0.75,
+        6: -0.6,
     }
     light, inside = carve(groups, roughness, rng.uniform(1.7, 2.5) + traits.crypts, section)
-    light[1:-1] += 0.25 * (light[2:] - light[:-2])  # the outer wall faces away from the lamp
+    light[1:-1] += 0.4 * (light[2:] - light[:-2])  # the outer wall faces away from the lamp
     light *= 1 + 0.22 * noise(rng, 8, 64)  # no edge is equally sharp all the way round
     strands = 0.6 * np.minimum(light, 0) * fibres
     return stroma * (1 - 0.85 * bump(inside, -0.5, 1.0)) + light - strands
@@ -55,14 +55,14 @@ def ledge(rng: np.random.Generator, traits: Traits, beyond: Field) -> Field:
 
 def _arcades(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
     """Shallow bays along the inside of the collarette, which give it its scalloped edge."""
-    count = rng.integers(30, 110)
+    count = rng.integers(25, 90)
     across = rng.uniform(0, STRIP_COLUMNS, count)
     size = rng.lognormal(0, 0.35, count) * (0.45 + traits.pupillary_width / 30)
     length = 4.2 * size * rng.lognormal(0, 0.25, count)
     return Hollows(
         across,
         down=along(line, across) - 0.7 * length + rng.normal(0, 1.2, count),
-        width=3.8 * size,
+        width=4.8 * size,
         length=length,
         lean=rng.normal(0, 0.6, count),
         taper=rng.uniform(-0.4, 0.9, count),
@@ -75,12 +75,12 @@ def _lacunae(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
     count = rng.poisson(0.5 + 130 * traits.crypts**2.5)
     clusters = rng.uniform(0, STRIP_COLUMNS, 3 + count // 4)
     across = (rng.choice(clusters, count) + rng.normal(0, 14, count)) % STRIP_COLUMNS
-    size = np.minimum(rng.lognormal(0, 0.35, count), 1.5) * (3.2 + 5.5 * traits.crypts)
+    size = np.minimum(rng.lognormal(0, 0.35, count), 1.5) * (3.6 + 6.5 * traits.crypts)
     return Hollows(
         across,
         down=along(line, across) + rng.normal(1, 3 + 3 * traits.crypts, count),
         width=size,
-        length=size * rng.lognormal(0, 0.22, count),
+        length=size * rng.lognormal(-0.15, 0.22, count),
         lean=rng.normal(0, 0.35, count),
         taper=rng.uniform(-0.8, 0.8, count),
         shade=(0.1 + 0.06 * traits.relief) * rng.gamma(16, 1 / 16, count),
@@ -96,7 +96,7 @@ def _pits(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
         across,
         down=along(line, across) - 4 + rng.exponential(6, count),
         width=size,
-        length=size * rng.lognormal(0.3, 0.25, count),
+        length=size * rng.lognormal(0, 0.25, count),
         lean=rng.normal(0, 0.6, count),
         taper=rng.uniform(-0.8, 0.8, count),
         shade=0.09 * rng.gamma(8, 1 / 8, count),

@@ -22,7 +22,7 @@ from collarette.core.synthesis.texture import Examples, Texture
 
 MOST_RELIEF = np.float32(0.2)
 """The most that relief changes log brightness: light scatters into even the deepest crypt."""
-SHADOWING = 1.0
+SHADOWING = 1.6
 """How much a groove is darkened, and a ridge lit, against its near surroundings. More is crisper,
 until edges ring."""
 EXAMPLE_GREY = 128
@@ -48,7 +48,7 @@ def draw(rng: np.random.Generator) -> Texture:
     light += surface.mottling(rng) + surface.furrows(rng, traits)
     light += surface.freckles(rng, traits, roughness) + surface.profile(rng, beyond)
     light = _sway(rng, traits, light)
-    light += SHADOWING * (light - periodic.blur(light, SCALE, SCALE))
+    light += SHADOWING * (light - periodic.blur(light, 0.6 * SCALE, 0.7 * SCALE))
     values = np.exp(light) * (1 - stroma.ruff(rng))
     return Texture(values / values.mean())
 

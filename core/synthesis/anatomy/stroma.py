@@ -36,13 +36,13 @@ def gaps(rng: np.random.Generator, traits: Traits, collarette: Field, roughness:
     count = round(traits.pupillary_width * rng.uniform(10, 16) / size**2)
     across = rng.uniform(0, STRIP_COLUMNS, count)
     share = rng.random(count)
-    length = size * rng.lognormal(1.4, 0.35, count)
+    length = size * rng.lognormal(1.25, 0.35, count)
     slits = Hollows(
         across,
         down=4 + share * np.maximum(along(collarette, across) - 0.7 * length - 4, 1),
-        width=size * rng.lognormal(0.78, 0.25, count) * (1.2 - 0.4 * share),
+        width=size * rng.lognormal(0.85, 0.25, count) * (1.2 - 0.4 * share),
         length=length,
-        lean=rng.normal(0, 0.15 + 0.4 * share),
+        lean=rng.normal(0, 0.2 + 0.6 * share),
         taper=rng.uniform(-0.8, 0.8, count),
         shade=contrast * rng.gamma(10, 1 / 10, count),
     )
@@ -59,7 +59,7 @@ def gaps(rng: np.random.Generator, traits: Traits, collarette: Field, roughness:
         taper=rng.uniform(-0.9, 0, count),
         shade=(0.04 + contrast) * rng.gamma(10, 1 / 10, count),
     )
-    section = {-2.4: 0, -0.9: 0.5, -0.4: 0.4, 0.5: -0.8, 1.4: -0.9}
+    section = {-2.4: 0, -0.9: 0.35, -0.4: 0.3, 0.5: -0.8, 1.4: -0.9}
     return carve([folds, slits], roughness, 1.6 * size, section)[0]
 
 
@@ -72,7 +72,7 @@ def trabeculae(rng: np.random.Generator, traits: Traits, collarette: Field) -> F
     across = rng.uniform(0, STRIP_COLUMNS, (count, 1))
     start = along(collarette, across) + rng.uniform(0, 3 + 5 * traits.crypts**2, (count, 1))
     run = start * rng.uniform(0.45, 1, (count, 1))
-    lean = rng.choice([-1, 1], (count, 1)) * rng.uniform(0.3, 1.4, (count, 1))
+    lean = rng.choice([-1, 1], (count, 1)) * rng.uniform(0.5, 1.8, (count, 1))
     share = np.linspace(0, 1, 6)
     paths = SCALE * np.dstack(
         [across + lean * run * share * (1 - 0.45 * share), start - run * share]
