@@ -21,7 +21,7 @@ def axes(cell: int = 1, margin: int = 0) -> tuple[Plane, Plane]:
     `margin` adds that many pixels all round.
     """
     x, y = (
-        (np.arange(-margin, size + margin, cell, np.float32) + (cell - 1) / 2) / SCALE
+        (np.arange(-margin, size + margin, cell, dtype=np.float32) + (cell - 1) / 2) / SCALE
         for size in (COLUMNS, ROWS)
     )
     return x + _LEFT, (y + _TOP)[:, None]

@@ -120,8 +120,9 @@ def lay_iris(
         x, y = np.empty((2, bottom - top, right - left), np.float32)
         x[:] = np.arange(left, right, dtype=np.float32) - pupil.x
         y[:] = np.arange(top, bottom, dtype=np.float32)[:, None] - pupil.y
-        wrapped = cv2.copyMakeBorder(texture, 0, 1, 0, 1, cv2.BORDER_WRAP)
-        _lay(image, parts, opening, wrapped, rays, *cv2.cartToPolar(x, y), top, left)
+        wrapped = np.asarray(cv2.copyMakeBorder(texture, 0, 1, 0, 1, cv2.BORDER_WRAP), np.float32)
+        radii, angles = (np.asarray(values, np.float32) for values in cv2.cartToPolar(x, y))
+        _lay(image, parts, opening, wrapped, rays, radii, angles, top, left)
 
 
 def _by_ray(points: Points, values: Floats) -> Floats:

@@ -71,7 +71,15 @@ def develop(
     noise = shot.noise * sensor.noise, shot.noise * sensor.mottle
     levels = np.array([sensor.pupil, sensor.iris, *noise], np.float32)
     grey = np.empty(image.shape, np.uint8)
-    _expose(image, parts, white, fresh if photographed else white, mottle, levels, grey)
+    _expose(
+        np.asarray(image, np.float32),
+        parts,
+        white,
+        fresh if photographed else white,
+        mottle,
+        levels,
+        grey,
+    )
     return grey
 
 

@@ -44,7 +44,7 @@ def sculpt(person: Person) -> Relief:
     at = _bearings(person, vary)
     interior = canvas.interior(canvas.COARSE)
     height = _height(person, at, vary) + 0.028 * interior * clouds(detail, interior.shape, 14)
-    slope_y, slope_x = np.gradient(blur(height, 1), canvas.COARSE / canvas.SCALE)
+    slope_y, slope_x = np.array(np.gradient(blur(height, 1), canvas.COARSE / canvas.SCALE))
 
     # Near-infrared light spreads far under the skin, so slopes darken it only gently.
     facing = (1 + (slope_x - 0.05) ** 2 + (slope_y + vary(-0.1, 0.15)) ** 2) ** -0.5

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from collarette.core.errors import InputError
-from collarette.core.eye import CLEAR, Eye, Floats
+from collarette.core.eye import CLEAR, Eye
 
 _LEAST_PIXELS = 20  # a region smaller than this says nothing
 _LEAST_CONTRAST = (
@@ -124,7 +124,7 @@ def _median(values: np.ndarray) -> float:
     return float(np.median(values)) if len(values) >= _LEAST_PIXELS else np.nan
 
 
-def _spread(values: Floats) -> float:
+def _spread(values: np.ndarray) -> float:
     """A standard deviation that edges and glints do not raise."""
     if len(values) < _LEAST_PIXELS:
         return np.nan
