@@ -32,7 +32,11 @@ def test_a_database_leaks_into_itself(embedded):
 
 @pytest.mark.parametrize(
     ("body", "named"),
-    [({}, "database"), ({"database": "x", "threshold": 2}, "threshold"), ({"database": "x"}, "x")],
+    [
+        ({}, "database"),
+        ({"database": "x", "threshold": 2}, "threshold"),
+        ({"database": "x"}, "no such job"),
+    ],
 )
 def test_a_bad_request_names_its_fault(embedded, body, named):
     assert named in json.dumps(problem(embedded.client.post("/validate", json=body), 422))

@@ -1,10 +1,18 @@
 """The job that validates a database: encode, learn, compare, and report."""
 
 from collarette.core.validation.settings import Validate
-from collarette.worker.kinds.validate import finishing, planning, stages
-from collarette.worker.task import Kind
+from collarette.worker.kinds.validate import planning, stages
+from collarette.worker.task import Json, Kind, Task
 
 _COLLECTIONS = ("synthesize", "localize")
+
+
+def _finish(task: Task[Validate]) -> Json:
+    """Only the finish needs matplotlib and scikit-learn, so only it waits for them to load."""
+    from collarette.worker.kinds.validate.finishing import finish
+
+    return finish(task)
+
 
 KIND = Kind(
     name="validate",
@@ -18,6 +26,6 @@ KIND = Kind(
         "impostors": stages.impostors,
         "leaks": stages.leaks,
     },
-    finish=finishing.finish,
+    finish=_finish,
     uses={"database": _COLLECTIONS, "reference": _COLLECTIONS, "textures": ("localize",)},
 )
