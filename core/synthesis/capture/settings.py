@@ -87,7 +87,7 @@ class Capture(Settings):
 
 _RANGES: dict[str, tuple[tuple[float, float], ...]] = {  # ideal, typical, hard
     "dilation": ((0.36, 0.42), (0.27, 0.56), (0.2, 0.68)),
-    "stretch": ((0, 0.1), (0, 0.7), (0.3, 1)),
+    "stretch": ((0, 0.1), (0, 1), (0.5, 1)),
     "pupil_shift": ((0, 0.004), (0, 0.025), (0, 0.05)),
     "tilt": ((-2, 2), (-4, 4), (-14, 14)),
     "gaze_x": ((-1, 1), (-8, 8), (-22, 22)),
@@ -99,10 +99,10 @@ _RANGES: dict[str, tuple[tuple[float, float], ...]] = {  # ideal, typical, hard
     "exposure": ((0.97, 1.03), (0.85, 1.15), (0.55, 1.4)),
     "light_angle": ((-3, 3), (-15, 15), (-40, 40)),
     "reflections": ((0, 0), (0, 0.4), (0, 1)),
-    "defocus": ((0, 0.2), (0, 1.8), (0, 4)),
+    "defocus": ((0, 0.2), (0, 2.1), (0, 4)),
     "motion_blur": ((0, 0), (0, 4), (0, 12)),
     "lens_distortion": ((0, 0.01), (-0.02, 0.06), (-0.06, 0.18)),
-    "noise": ((0.5, 0.7), (0.7, 1.3), (1, 3)),
+    "noise": ((0.5, 0.7), (0.6, 1.4), (1, 3)),
 }
 
 _PRESETS: dict[str, dict[Difficulty, tuple[float, float]]] = {
