@@ -51,6 +51,14 @@ def test_centres_are_t_plus_m_apart_and_in_bounds_at_any_number_and_attempt(eith
     assert ((centres >= model.grid.low) & (centres <= model.grid.high)).all()
 
 
+def test_a_published_redraw_from_a_real_source_takes_a_cell_of_its_own(examples):
+    settings = Pca(form="published", components=12)
+    model = pca.learn(pick(examples, np.arange(20)), settings, 7, photographed=True)
+    centres = [class_centre(model, settings, 7, n, turn) for n in range(30) for turn in range(20)]
+    assert pdist(centres).min() >= model.spacing
+    assert model.capacity >= 2_000_000
+
+
 def test_the_result_gives_equation_2(either):
     model, settings = either
     described = json.loads(json.dumps(pca.describe(model, settings)))

@@ -32,6 +32,9 @@ FALSE_ACCEPT_RATE = 0.01
 """Of the nearest-neighbour classifier at the learned T (table 1)."""
 MARGIN, DELTA = 0.1, 0.05
 """The default M and delta, as shares of T."""
+SPARE_CELLS = 32
+"""Cells kept for each identity of the published form when its source is real. A whole cell can
+resemble a source eye, so a redraw takes the next."""
 DARKEST = 0.02
 """The least relative brightness: a sum of components can fall below black."""
 
@@ -47,6 +50,7 @@ class Model:
     learned_threshold: float
     threshold: float
     margin: float
+    cells_each: int
     eyes: int
     photographed: bool
 
@@ -59,6 +63,11 @@ class Model:
     def spacing(self) -> float:
         """T + M."""
         return self.threshold + self.margin
+
+    @property
+    def capacity(self) -> int:
+        """How many identities have a place."""
+        return self.layout.capacity(self.spacing) // self.cells_each
 
 
 def learn(examples: Examples, settings: Pca, seed: int, photographed: bool) -> Model:
@@ -85,7 +94,9 @@ def learn(examples: Examples, settings: Pca, seed: int, photographed: bool) -> M
     coefficients = bases.project(basis, vectors)
     grid, code = _lay_out(coefficients.astype(np.float64), settings, seed)
     learned = _learn_threshold(coefficients, bank.eyes)
-    threshold = settings.T or _default_threshold(learned, code or grid, settings)
+    cells_each = SPARE_CELLS if published and photographed else 1
+    widest = (code or grid).widest_spacing(SYNTHETIC_IMAGES * cells_each)
+    threshold = settings.T or _default_threshold(learned, widest, settings)
     margin = MARGIN * threshold if settings.M is None else settings.M
 
     library = None
@@ -93,17 +104,19 @@ def learn(examples: Examples, settings: Pca, seed: int, photographed: bool) -> M
         lent = best[:LIBRARY_EYES]
         coarse = vectors[lent] if published else bases.reconstruct(basis, coefficients[lent])
         library = super_resolution.collect(strips[lent], bank.clear[lent], coarse)
-    return Model(basis, grid, code, library, learned, threshold, margin, len(best), photographed)
+    return Model(
+        basis, grid, code, library, learned, threshold, margin, cells_each, len(best), photographed
+    )
 
 
 def check_capacity(model: Model, settings: Pca, classes: int) -> None:
     """Refuse identity numbers from 0 to `classes` - 1 unless that many classes fit."""
-    capacity = model.layout.capacity(model.spacing)
-    if classes > capacity:
+    if classes > model.capacity:
         raise InputError(
             f"Identity numbers up to {classes - 1:,} need {classes:,} classes, but with "
-            f"{settings.components} components only {capacity:,} fit T + M = {model.spacing:.4g} "
-            "apart. Lower identities, first_identity, pca.T or pca.M, or raise pca.extension or "
+            f"{settings.components} components only {model.capacity:,} fit "
+            f"T + M = {model.spacing:.4g} apart. "
+            "Lower identities, first_identity, pca.T or pca.M, or raise pca.extension or "
             "pca.components.",
             "identities",
         )
@@ -112,7 +125,8 @@ def check_capacity(model: Model, settings: Pca, classes: int) -> None:
 def class_centre(model: Model, settings: Pca, seed: int, identity: int, attempt: int) -> Floats:
     """An identity's coefficients: at any attempt, T + M or more from every other identity's."""
     check_capacity(model, settings, identity + 1)
-    cell = shuffle(identity, model.layout.capacity(model.spacing), stream(seed, "pca cells"))
+    number = identity * model.cells_each + attempt % model.cells_each
+    cell = shuffle(number, model.layout.capacity(model.spacing), stream(seed, "pca cells"))
     return model.layout.centre(cell, model.spacing, stream(seed, "pca centre", identity, attempt))
 
 
@@ -150,7 +164,7 @@ def describe(model: Model, settings: Pca) -> dict[str, Any]:
         "T": model.threshold,
         "M": model.margin,
         "delta": _delta(model, settings),
-        "capacity": _countable(model.layout.capacity(model.spacing)),
+        "capacity": _countable(model.capacity),
         "capacity_equation_2": _countable(model.grid.capacity(model.spacing)),
     }
 
@@ -184,9 +198,9 @@ def _learn_threshold(coefficients: Vectors, eyes: NDArray[np.int64]) -> float:
     return float(np.quantile(apart, FALSE_ACCEPT_RATE))
 
 
-def _default_threshold(learned: float, layout: Grid | SignCode, settings: Pca) -> float:
-    """The learned T, or less if that lets the largest database fit."""
-    room = 0.9999 * layout.widest_spacing(SYNTHETIC_IMAGES)  # so that rounding loses no classes
+def _default_threshold(learned: float, widest: float, settings: Pca) -> float:
+    """The learned T, or less if T + M would then be above the `widest` spacing."""
+    room = 0.9999 * widest  # so that rounding loses no classes
     fitting = room / (1 + MARGIN) if settings.M is None else room - settings.M
     return min(learned, fitting) if fitting > 0 else learned
 
