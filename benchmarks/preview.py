@@ -14,12 +14,7 @@ from collections.abc import Callable
 import httpx
 from playwright.sync_api import Page, sync_playwright
 
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-]
+from tests.page.visiting import OFFLINE
 
 
 def median_seconds(work: Callable[[], object], repeats: int) -> float:
@@ -36,7 +31,7 @@ def measure(page: Page, client: httpx.Client, spec: dict[str, object], repeats: 
     def in_the_page() -> None:
         page.evaluate(
             """() => new Promise((resolve) => {
-                document.querySelector(".stage header .status + button").click();
+                document.querySelector("[data-field=difficulty] input:not(:checked)").click();
                 const eyes = document.querySelector(".preview");
                 new MutationObserver(() => eyes.ariaBusy || requestAnimationFrame(resolve))
                     .observe(eyes, { attributes: true });
@@ -68,7 +63,9 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
         page = browser.new_page(base_url=arguments.url)
         page.goto(f"/#/design?source={arguments.source}" if arguments.source else "/")
-        small = {"identities": 3, "samples": 2, "strips": True, "source": arguments.source}
+        page.get_by_label("Seed").fill("1")
+        small = {"identities": 3, "samples": 2, "seed": 1, "strips": True}
+        small |= {"source": arguments.source}
         for method in arguments.methods:
             measure(page, client, small | {"method": method}, arguments.repeats)
 

@@ -1,16 +1,9 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.page.visiting import KEY, PATIENCE, Visit
+from tests.page.visiting import KEY, OFFLINE, PATIENCE, Visit
 from tests.service.harness import Service
 from tests.service.servers import program
-
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-]
 
 
 @pytest.fixture(scope="package")

@@ -6,6 +6,12 @@ from playwright.sync_api import Browser, expect
 
 KEY = "key-of-ann-0123456789"
 PATIENCE = 120_000  # milliseconds; a first job compiles its kernels
+OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
 
 
 @dataclass

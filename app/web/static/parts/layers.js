@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 
-const LAYERS = { boundaries: "Boundaries", masks: "Masks", zoom: "Zoom to iris" };
+const LAYERS = { boundaries: "Boundaries", masks: "Masks", zoom: "Zoom" };
 const shown = document.documentElement.classList;
 
 /** The switches. `fixed` names layers that cannot be changed in these pictures. */

@@ -117,16 +117,17 @@ function identify({ result: found }) {
 function byImage(images, answer) {
   const line = (each) =>
     row(each.image, each.status === "ok" ? answer(each) : sentence(each.status));
-  return listed(["Image", "Answer"], images.map(line));
+  return images.length > 1 && listed(["Image", "Answer"], images.map(line));
 }
 
 function validate({ result: found }) {
   const { eer, eer_below, d_prime, degrees_of_freedom } = found.matchers.gabor;
+  const bound = eer_below < 0.5 ? `under ${percent(eer_below)}` : "Too few pairs";
   const pairs = [
     ["Images", whole(found.images)],
     ["Identities", whole(found.identities)],
-    ["Equal error rate", eer_below ? `under ${percent(eer_below)}` : eer !== null && percent(eer)],
-    ["d′", d_prime && figure(d_prime)],
+    ["Equal error rate", eer_below ? bound : eer !== null && percent(eer)],
+    ["Decidability", d_prime && figure(d_prime)],
     ["Degrees of freedom", degrees_of_freedom && whole(degrees_of_freedom)],
   ];
   const checks = found.checks.map((each) => row(badge(each.status), each.title, each.message));

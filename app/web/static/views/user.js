@@ -36,7 +36,7 @@ export async function userView({ id, signal }) {
 
 /** The button that deletes a user. */
 export function userRemoval(user, then, style) {
-  const consequence = `All that was enrolled for ${user} is erased.`;
+  const consequence = `All that was enrolled for ${user} is erased, with the jobs that name them.`;
   const remove = async () => {
     if (!(await confirmed("Delete this user?", consequence, "Delete"))) return;
     await request(userPath(user), { method: "DELETE" });
