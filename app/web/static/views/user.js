@@ -5,9 +5,10 @@ import { h } from "../dom.js";
 import { confirmed } from "../parts/dialogs.js";
 import { plainPicture } from "../parts/eye.js";
 import { action, eventually } from "../parts/feedback.js";
-import { facts, heading } from "../parts/figures.js";
-import { moment, whole } from "../words.js";
+import { facts, heading, row, table } from "../parts/figures.js";
+import { figure, moment, whole } from "../words.js";
 
+const LISTED = 12;
 const CAPTION = "The cliques that set this eye apart, zone by zone";
 
 const userPath = (user) => `/users/${encodeURIComponent(user)}`;
@@ -23,6 +24,17 @@ export async function userView({ id, signal }) {
     ["Enrolled", moment(created_at)],
     ["Last changed", moment(updated_at)],
   ];
+  const line = ({ zone, offset: [down, across], strength }) =>
+    row(`Zone ${zone}: ${down} down, ${across} across`, figure(strength));
+  const strongest = table(
+    ["Strongest cliques", "Strength"],
+    h("tbody", cliques.slice(0, LISTED).map(line)),
+  );
+  const structure = h(
+    "div.structures",
+    eventually(h("section.stage"), drawing),
+    h("div", strongest),
+  );
   return h(
     "div",
     heading(
@@ -30,7 +42,7 @@ export async function userView({ id, signal }) {
       "An enrolled user.",
       userRemoval(user, () => (location.hash = "#/users")),
     ),
-    h("div.stack", facts(pairs), eventually(h("section.stage"), drawing)),
+    h("div.stack", facts(pairs), structure),
   );
 }
 
