@@ -4,7 +4,7 @@ import csv
 import dataclasses
 import io
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from pydantic import TypeAdapter
@@ -36,10 +36,13 @@ def uploads_of(job: Finished) -> Sequence[Upload]:
 
 def survey_of(job: Finished) -> Survey:
     """The labelled images of a localize or synthesize job, to be read from `uploads_of(job)`."""
-    if job.kind != "synthesize":
-        return survey(job.uploads)
+    return Survey(list(drawn_items(job)), []) if job.kind == "synthesize" else survey(job.uploads)
+
+
+def drawn_items(job: Finished) -> Iterator[Item]:
+    """The images of a synthesize job one at a time, as there can be millions."""
     archive = _open_for_many_reads(job)
-    return Survey(list(listed_items(rows_of(archive), archive.locate, synthetic=True)), [])
+    return listed_items(rows_of(archive), archive.locate, synthetic=True)
 
 
 def rows_of(archive: Archive) -> Iterator[dict[str, str]]:
@@ -73,7 +76,7 @@ def source_images(job: Finished) -> list[SourceImage]:
     return [source_image(row) for row in rows_of(archive) if row["status"] == "ok"]
 
 
-def store_items(folder: Folder, name: str, items: Sequence[Item]) -> None:
+def store_items(folder: Folder, name: str, items: Iterable[Item]) -> None:
     """Store items so that each shard can read its own without the rest."""
     with folder.writer(name) as file:
         ends = itertools.accumulate(file.write(_ITEM.dump_json(item) + b"\n") for item in items)

@@ -70,10 +70,15 @@ def prepare(spec: Spec, source: Source | None = None) -> Population:
             mrf_model = mrf.learn(examples, spec.mrf, spec.seed, photographed=bool(source))
         else:
             pca_model = pca.learn(examples, spec.pca, spec.seed, photographed=bool(source))
-            pca.check_capacity(pca_model, spec.pca, spec.first_identity + spec.identities)
     if source is None:
         return Population(mrf_model, pca_model, None, None, None)
     return Population(mrf_model, pca_model, source.watchlist, source.sensor, source.digest)
+
+
+def check_capacity(spec: Spec, population: Population) -> None:
+    """Raise InputError if the spec asks for identities that the method cannot place."""
+    if population.pca_model:
+        pca.check_capacity(population.pca_model, spec.pca, spec.first_identity + spec.identities)
 
 
 def describe(spec: Spec, population: Population) -> dict[str, Any]:
@@ -90,6 +95,7 @@ def generate(
 ) -> Iterator[Sample]:
     """The samples of each identity in turn, or those whose places in that order are `images`."""
     population = population or prepare(spec)
+    check_capacity(spec, population)
     tag, capture = _tag(spec, population), spec.capture.resolved(spec.difficulty)
     places = range(spec.images) if images is None else images
     for index, own in itertools.groupby(places, lambda place: place // spec.samples):

@@ -53,6 +53,8 @@ _OWN_COLUMNS = {
     "sample": "The image's number among those of its eye, from 0.",
 } | {_DRAWN_COLUMNS[name]: meaning for name, meaning in DRAWN.items()}
 
+_last_learned: dict[object, tuple[Population, Json]] = {}
+
 
 def check(job: Job[Spec]) -> int:
     spec = job.request
@@ -63,18 +65,16 @@ def check(job: Job[Spec]) -> int:
 
 
 def plan(task: Task[Spec]) -> Plan:
-    spec, source = task.job.request, None
-    if spec.source:
-        named = {primitive.image for primitive in spec.mrf.named}
-        found = source_images(task.job.used["source"])
-        source = sources.study(found, named, lambda: task.advance(0))
-    learned = population.prepare(spec, source)
+    spec = task.job.request
+    # A preview asks for the same people again each time that a capture control moves.
+    key = spec.source and task.job.used["source"].output.folder, spec.method, spec.seed
+    if (lesson := (*key, spec.mrf, spec.pca)) not in _last_learned:
+        _last_learned.clear()
+        _last_learned[lesson] = _learn(task)
+    learned, data = _last_learned[lesson]
+    population.check_capacity(spec, learned)
     task.folder.write("population", arrays.pack(learned))
-    data = population.describe(spec, learned) | {"source": None, "privacy": None}
-    if source:
-        data["source"] = {"digest": source.digest, "images": len(found), "eyes": source.eyes}
-        data["privacy"] = privacy.describe(source.watchlist)
-    watched = data["privacy"]["strips"] if source else 0
+    watched = data["privacy"]["strips"] if spec.source else 0
     return Plan({_STAGE: split(spec.images, _shard_images(spec, watched))}, data)
 
 
@@ -106,6 +106,20 @@ def finish(task: Task[Spec]) -> Json:
     asked = spec.model_dump(include={"identities", "samples", "seed", "method"})
     checked = {"privacy": data["privacy"] and data["privacy"] | nearest}
     return asked | {"images": spec.images} | data | checked
+
+
+def _learn(task: Task[Spec]) -> tuple[Population, Json]:
+    """The population, and what the result says of it."""
+    spec, source = task.job.request, None
+    data: Json = {"source": None, "privacy": None}
+    if spec.source:
+        named = {primitive.image for primitive in spec.mrf.named}
+        found = source_images(task.job.used["source"])
+        source = sources.study(found, named, lambda: task.advance(0))
+        data["source"] = {"digest": source.digest, "images": len(found), "eyes": source.eyes}
+        data["privacy"] = privacy.describe(source.watchlist)
+    learned = population.prepare(spec, source)
+    return learned, population.describe(spec, learned) | data
 
 
 def _add(spec: Spec, sample: Sample, zip_: PartWriter) -> Json:
