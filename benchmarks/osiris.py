@@ -39,7 +39,9 @@ class Osiris:
         with tempfile.TemporaryDirectory() as folder:
             names = self._prepare(Path(folder), pictures)
             busy = self._run(Path(folder), names, ["segmentation", "normalization"], {})
-            idle = self._run(Path(folder), names, [], {"Load masks": "./", "Suffix for masks of iris": ".bmp"})
+            idle = self._run(
+                Path(folder), names, [], {"Load masks": "./", "Suffix for masks of iris": ".bmp"}
+            )
         return 1000 * (busy - idle) / len(pictures)
 
     def scores(
@@ -116,7 +118,9 @@ def main() -> None:
     given = parser.parse_args()
 
     peer = Osiris(given.program, given.parameters, given.pupil, given.iris)
-    _, labels, pictures = zip(*itertools.islice(labelled_images(given.images), given.limit), strict=True)
+    _, labels, pictures = zip(
+        *itertools.islice(labelled_images(given.images), given.limit), strict=True
+    )
     print(f"localize and unwrap: {peer.localization_ms(pictures[:20]):.1f} ms")
     genuine, impostor = peer.scores(pictures, labels, given.impostors)
     scored = [scores[np.isfinite(scores)] for scores in (genuine, impostor)]

@@ -26,6 +26,7 @@ _LIMBUS_KNEE = 0.025
 _IRIS_CELLS = 28  # the iris's radius in the view in which its pupil is sought
 _PUPILS = operator.circles(_IRIS_CELLS * np.geomspace(0.18, 0.7, 16), operator.arcs(-70, 90, 10))
 _PUPIL_KNEE = 0.06
+_USUAL_DILATION = 0.28
 
 
 def dark_discs(pyramid: Pyramid, levels: range, count: int) -> list[Contour]:
@@ -63,9 +64,16 @@ def limbus_around(pyramid: Pyramid, pupil: Contour, farthest: float = 6.3) -> Co
     return Contour(centre.real, centre.imag, radius)
 
 
-def pupil_within(pyramid: Pyramid, iris: Contour) -> Contour:
-    """The best pupil for a limbus."""
-    window = Window(iris.x, iris.y, iris.r / _IRIS_CELLS, 28)
+def pupil_within(pyramid: Pyramid, iris: Contour, drift: float) -> Contour:
+    """The best pupil whose centre is within `drift` iris radii of the iris's, along each axis."""
+    window = Window(iris.x, iris.y, iris.r / _IRIS_CELLS, _IRIS_CELLS)
     cells = without_glints(pyramid.view(window), 7)
-    slopes = operator.gradients(pyramid.log(cells), _PUPIL_KNEE)
-    return window.to_image(operator.strongest(slopes, _PUPILS, range(21, 36), range(21, 37)))
+    slopes = operator.gradients(pyramid.log(cv2.GaussianBlur(cells, (3, 3), 0)), _PUPIL_KNEE)
+    reach = round(drift * _IRIS_CELLS)
+    centres = range(window.half - reach, window.half + reach + 1)
+    return window.to_image(operator.strongest(slopes, _PUPILS, centres, centres))
+
+
+def usual_pupil(iris: Contour) -> Contour:
+    """Where a pupil is in daylight, for when a dark iris hides it."""
+    return Contour(iris.x, iris.y, _USUAL_DILATION * iris.r)

@@ -1,5 +1,7 @@
 """From a circle to the smooth contour that follows its edge."""
 
+import functools
+
 import cv2
 import numpy as np
 
@@ -18,16 +20,18 @@ _BASIS = np.vstack([np.ones(RAYS), _TURNS.view(float).T])
 # Stiffness holds back the radius, the centre's x and y, and then each harmonic's two parts. It is
 # in rays' worth of evidence: more bridges a lid better, less follows an odd shape better.
 _PUPIL_STIFFNESS = np.array([0.001, 0.01, 0.01, 1, 1, 4, 4, 8, 8])
-_LIMBUS_STIFFNESS = np.array([0.001, 0.1, 1.0, 6, 6])
+_LIMBUS_STIFFNESS = np.array([0.001, 0.1, 2.0, 10, 10])
 _PUPIL_REACH, _LIMBUS_REACH = 0.4, 0.2  # share of the radius searched on each side
 _GLINT = np.ones((1, 13), np.uint8)
 _GLARE = 1.6  # times the iris's grey; a ray that is brighter crosses a reflection
 
 
+@functools.lru_cache(maxsize=8)  # every step asks for the same two
 def outline(contour: Contour) -> Points:
     """The points at which the rays cross a contour."""
-    waves = _TURNS[:, 1 : 1 + len(contour.harmonics)].conj() @ np.array(contour.harmonics, complex)
-    return complex(contour.x, contour.y) + (contour.r + waves.real) * DIRECTIONS
+    points = complex(contour.x, contour.y) + contour.radius(ANGLES) * DIRECTIONS
+    points.flags.writeable = False
+    return points
 
 
 def rings(contour: Contour, factors: Floats) -> Points:

@@ -4,7 +4,7 @@ Each sign of an eye is scored from 0 to 1, and the confidence is their product, 
 wholly missing is enough for a refusal. Every sign is a ratio, free of scale and exposure.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -19,6 +19,9 @@ SIDES = _BELOW_LID & (np.sin(ANGLES) < 0.72)
 _ARCS = np.array([np.flatnonzero(SIDES & (side * np.cos(ANGLES) > 0)) for side in (1, -1)])
 _LEVEL = _ARCS[np.abs(np.sin(ANGLES[_ARCS]) - 0.1) < 0.3].reshape(2, -1)
 _UNDER = np.sin(ANGLES) > 0.9
+_SKIN = 0.56  # blue over red, in the middle of the range of skin
+_GLARE = 240  # grey; a ray that is brighter within the iris crosses a reflection, as from glasses
+_LEAST_PUPIL_STEP = 0.1  # log brightness; a fainter pupil is placed no better than by a guess
 _SHARES = np.where(np.sin(ANGLES) > -0.6, 1, 0.4)
 _SHARES /= _SHARES.sum()
 
@@ -33,16 +36,18 @@ _SIGNS = {
     "evenness": (0.42, 0.17, "no dark patch has an even ring round it, as an iris is"),
     "limbus": (0.05, 0.65, "no dark patch has a limbus round it"),
     "crest": (-0.4, 0.3, "no dark patch has a limbus round it"),
-    "fill": (0.8, 0.35, "no dark patch is as evenly dark as a pupil"),
+    "fill": (0.7, 0.33, "no dark patch is as evenly dark as a pupil"),
     "offset": (0.25, 0.12, "no dark patch lies in the middle of a ring, as a pupil does"),
     "dilation": (0.1, 0.19, "no dark patch fills as much of its ring as a pupil does"),
     "width": (0.03, 0.17, "no dark patch has as wide a ring round it as an iris"),
     "radius": (24, 40, "whatever looks like an iris is too small; its radius must be 40 pixels"),
     "framing": (0.1, 0.7, "whatever looks like an iris lies mostly outside the frame"),
+    # In colour only:
     "whiteness": (0.03, 0.2, "no dark disc has the white of an eye beside it"),
-    "brightness": (0.25, 0.5, "no dark disc has the white of an eye beside it"),
+    "brightness": (0.3, 0.55, "no dark disc has the white of an eye beside it"),
     "skin": (0.45, 0.3, "no dark disc has a lid below it"),
     "smoothness": (0.8, 0.4, "no dark disc has a lid below it"),
+    "life": (0.005, 0.02, "whatever looks like an eye is a flat drawing"),
     "darkness": (0.85, 0.55, "no disc is as much darker than the skin below it as an iris"),
     "rim": (0.2, 0.6, "no dark disc has as crisp an edge as an iris"),
 }
@@ -50,13 +55,13 @@ _SIGNS = {
 
 @dataclass(frozen=True)
 class Reading:
-    """A guess at the two boundaries, its confidence, and the weakest part of the case for it."""
+    """A guess at the two boundaries, its confidence, and the weakest part of its case."""
 
     pupil: Contour
     iris: Contour
     confidence: float
     doubt: str
-    signs: dict = None
+    pupil_guessed: bool = False
 
 
 def by_pupil(pyramid: Pyramid, pupil: Contour, iris: Contour) -> Reading:
@@ -70,22 +75,24 @@ def by_pupil(pyramid: Pyramid, pupil: Contour, iris: Contour) -> Reading:
     darks = np.sort(greys[:, :3], axis=0)[RAYS // 4]  # a low quantile sees past reflections
     (body,) = _quantiles(greys[SIDES, 5:9], 0.5)
     depth = max(body - darks.min(), 1)
+    glaring = greys[:, 3:11].max(axis=1) > max(body + 0.5 * depth, _GLARE)
+    usable = ~glaring if glaring.mean() < 0.3 else np.ones(RAYS, bool)
     capped = np.minimum(greys[:, 3:5], body + 0.3 * depth)
     steps = (capped[:, 1] - capped[:, 0]) / depth
-    low, typical, high = _quantiles(steps[_BELOW_LID], 0.2, 0.5, 0.8)
-    dim, bright = _quantiles(greys[_BELOW_LID, 4:7], 0.15, 0.85)
+    low, typical, high = _quantiles(steps[_BELOW_LID & usable], 0.2, 0.5, 0.8)
+    dim, bright = _quantiles(greys[_BELOW_LID & usable, 4:7], 0.15, 0.85)
 
     arcs = greys[_ARCS]
-    seen = inside(outer[_ARCS, 2], pyramid.levels[0].shape)
+    framed = inside(outer[_ARCS, 2], pyramid.levels[0].shape)
+    seen = framed & usable[_ARCS]
     (sclera,) = _quantiles(arcs[..., 11:], 0.4)
     rises = np.diff(arcs[..., 9:])
-    grain = np.abs(np.diff(arcs[..., 6:9])).mean() + 0.02 * depth + 0.5
+    grain = np.abs(np.diff(greys[SIDES & usable, 6:9])).mean() + 0.02 * depth + 0.5
     before, across, after = np.maximum(rises[seen].sum(axis=0), 0)
-    offset = abs(complex(pupil.x - iris.x, pupil.y - iris.y)) / iris.r
     return _weigh(
         pupil,
         iris,
-        contrast=depth / (body + 8),
+        contrast=depth / (max(body - pyramid.black, 0) + 8),
         closure=np.clip(steps / 0.4, 0, 1) @ _SHARES,
         sharpness=typical,
         regularity=(high - low) / max(typical, 0.01),
@@ -94,12 +101,26 @@ def by_pupil(pyramid: Pyramid, pupil: Contour, iris: Contour) -> Reading:
         limbus=np.clip(rises[seen, 1] / grain, -1, 1).sum() / (seen.sum() + 1),
         crest=1 - (before + after) / (across + 1),
         fill=(_quantiles(greys[:, :4], 0.5)[0] - darks.min()) / depth,
-        offset=offset,
+        offset=abs(complex(pupil.x - iris.x, pupil.y - iris.y)) / iris.r,
         dilation=pupil.r / iris.r,
-        width=1 - offset - pupil.r / iris.r,
+        width=room(pupil, iris),
         radius=iris.r,
-        framing=seen.mean(),
+        framing=framed.mean(),
     )
+
+
+def room(pupil: Contour, iris: Contour) -> float:
+    """The ring's width where it is narrowest, in iris radii."""
+    return 1 - (abs(complex(pupil.x - iris.x, pupil.y - iris.y)) + pupil.r) / iris.r
+
+
+def shows(pyramid: Pyramid, pupil: Contour, iris: Contour) -> bool:
+    """Whether a pupil is plain enough to be believed, within a limbus that is."""
+    within, without = pyramid.log(
+        pyramid.sample(rings(pupil, np.array([0.75, 1.25])), pupil.r / 8)
+    ).T
+    (step,) = _quantiles(without - within, 0.3)
+    return step > _LEAST_PUPIL_STEP and room(pupil, iris) > 0.25 and pupil.r > 0.15 * iris.r
 
 
 def by_colour(pixels: Grey, pupil: Contour, iris: Contour) -> Reading:
@@ -107,30 +128,32 @@ def by_colour(pixels: Grey, pupil: Contour, iris: Contour) -> Reading:
 
     It is a dark disc with white on either side, and with skin, which is redder, below.
     """
-    points = rings(iris, np.array([0.6, 0.75, 0.9, 1.1, 1.2, 1.3, 1.45, 1.6]))
+    points = rings(iris, np.array([0.6, 0.75, 0.9, 1.1, 1.2, 1.3, 1.45, 1.6, 4]))
     red, _, blue = cv2.split(remap(pixels, points).astype(np.float32) + 4)
     paleness = blue / red
-    (skin,) = _quantiles(paleness[_UNDER, 5:], 0.5)
-    shaded, lit, shiny = _quantiles(red[_UNDER, 5:], 0.15, 0.5, 0.85)
+    (skin,) = _quantiles(paleness[_UNDER, 5:8], 0.5)
+    shaded, lit, shiny = _quantiles(red[_UNDER, 5:8], 0.15, 0.5, 0.85)
     whites = [_quantiles(paleness[side, 3:6], 0.7)[0] for side in _LEVEL]
     (sclera,) = _quantiles(red[_LEVEL, 3:6], 0.6)
     dim, body, bright = _quantiles(red[_BELOW_LID, :3], 0.15, 0.4, 0.65)
     depth = max(sclera - body, 1)
     steps = (red[_ARCS, 3] - red[_ARCS, 2]) / depth
-    return _weigh(
+    reading = _weigh(
         pupil,
         iris,
         contrast=depth / (sclera + 8),
         whiteness=(min(whites) + max(whites)) / 2 / skin - 1,
-        brightness=sclera / lit,
-        skin=abs(skin - 0.56),
+        brightness=sclera / max(lit, *_quantiles(red[_BELOW_LID, 8], 0.5)),
         smoothness=(shiny - shaded) / lit,
+        skin=abs(skin - _SKIN),
+        life=(shiny - shaded) / lit,
         darkness=body / lit,
         rim=_quantiles(steps, 0.35)[0],
         evenness=(bright - dim) / 2 / depth,
-        radius=1.4 * iris.r,
+        radius=1.4 * iris.r,  # colour is evidence enough at a smaller size
         framing=inside(points[_ARCS, 3], pixels.shape).mean(),
     )
+    return replace(reading, pupil_guessed=True)
 
 
 def _quantiles(values: Floats, *shares: float) -> list[float]:
@@ -146,4 +169,4 @@ def _weigh(pupil: Contour, iris: Contour, **signs: float) -> Reading:
         confidence *= score
         if score < weakest:
             weakest, doubt = score, reason
-    return Reading(pupil, iris, confidence, doubt, signs)
+    return Reading(pupil, iris, confidence, doubt)

@@ -9,7 +9,7 @@ from collarette.core.localization import eyelids, masks
 from collarette.core.localization import integro_differential as operator
 from collarette.core.localization.pyramid import Plane, Pyramid, as_grey
 
-_SEARCHED_SIDE = 160  # pixels; the search is exhaustive, so a larger image is halved first
+_SEARCHED_AREA = 40_000  # pixels; the search is exhaustive, so a larger image is halved first
 _BLUR = 1.0  # pixels, of the Gaussian with which Daugman smooths the derivative
 _PUPIL_RADII = (0.04, 0.3)  # of the image's shorter side; the thesis gives no ranges
 _LIMBUS_RADII = (1.4, 4.5)  # of the pupil's radius
@@ -25,7 +25,7 @@ def localize_published(pixels: Grey) -> Eye:
     if min(image.shape) < 32:
         raise NoIrisError("the image is too small to show an iris")
     pyramid = Pyramid(image)
-    level = next(i for i, small in enumerate(pyramid.levels) if min(small.shape) <= _SEARCHED_SIDE)
+    level = pyramid.first_within(_SEARCHED_AREA)
     slopes = operator.gradients(_smooth(pyramid.levels[level]), knee=None)
 
     radii = np.arange(*np.multiply(_PUPIL_RADII, min(slopes.shape[1:])))

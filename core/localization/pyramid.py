@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from collarette.core.errors import InputError
+from collarette.core.errors import InputError, LimitError
 from collarette.core.eye import Contour, Floats, Grey
 
 Plane = NDArray[np.float32]
@@ -15,6 +15,9 @@ Points = NDArray[np.complexfloating]
 """Places in an image, as x + iy."""
 
 _SMALLEST_SIDE = 12  # pixels; a smaller level cannot hold the smallest circle searched for
+_LONGEST_SIDE = 32_766  # pixels; OpenCV cannot resample a larger image
+_SURVEYED_AREA = 10_000  # pixels of the level on which black is sought, clear of noise
+_VEIL = 0.25  # share of white above which the darkest grey is taken for haze
 _TOE = 0.06  # share of white added before the logarithm: more calms noise, less finds dark pupils
 
 
@@ -50,11 +53,21 @@ class Pyramid:
     """An image halved again and again. Pixel i of level n lies at pixel i * 2**n of the image."""
 
     def __init__(self, image: Grey) -> None:
+        if max(image.shape) > _LONGEST_SIDE:
+            raise LimitError(f"a side of the image is longer than {_LONGEST_SIDE:,} pixels")
         self.levels = [image]
         while min(self.levels[-1].shape) >= 2 * _SMALLEST_SIDE:
             self.levels.append(np.asarray(cv2.pyrDown(self.levels[-1]), np.uint8))
-        white = max(int(self.levels[-1].max()), 1)
-        self._logarithms = np.log(np.arange(256, dtype=np.float32) + _TOE * white)
+        darkest = int(self.levels[self.first_within(_SURVEYED_AREA)].min())
+        white = max(int(self.levels[-1].max()), darkest + 1)
+        self.black = max((darkest - _VEIL * white) / (1 - _VEIL), 0)
+        """The grey that haze or glare has added everywhere."""
+        greys = np.maximum(np.arange(256, dtype=np.float32) - self.black, 0)
+        self._logarithms = np.log(greys + _TOE * (white - self.black))
+
+    def first_within(self, area: int) -> int:
+        """The finest level of at most `area` pixels, or else the coarsest."""
+        return sum(level.size > area for level in self.levels[:-1])
 
     def log(self, pixels: Grey) -> Plane:
         """Log brightness, in which an edge is as strong in shade as in light."""

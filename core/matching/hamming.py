@@ -123,7 +123,8 @@ def _search(probes: Words, gallery: Words, columns: int, counts: Any) -> None:
                         differing += apart
                         compared += both
                     lead = compared - 2 * differing
-                    merit = lead * abs(lead) / (compared + 1e-9)  # ranks as `normalize` does
+                    # This ranks as `normalize` does, and gives a tie to the smaller rotation.
+                    merit = lead * abs(lead) / (compared + 1e-9) - 1e-9 * abs(shift)
                     if merit > best:
                         best, chosen = merit, shift
                         counts[0, i, j], counts[1, i, j] = differing, compared
