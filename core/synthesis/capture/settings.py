@@ -86,11 +86,11 @@ class Capture(Settings):
 
 
 _RANGES: dict[str, tuple[tuple[float, float], ...]] = {  # ideal, typical, hard
-    "dilation": ((0.36, 0.42), (0.27, 0.56), (0.2, 0.68)),
+    "dilation": ((0.36, 0.42), (0.27, 0.58), (0.2, 0.68)),
     "stretch": ((0, 0.1), (0, 1), (0.5, 1)),
     "pupil_shift": ((0, 0.004), (0, 0.025), (0, 0.05)),
-    "tilt": ((-2, 2), (-4, 4), (-14, 14)),
-    "gaze_x": ((-1, 1), (-8, 8), (-22, 22)),
+    "tilt": ((-2, 2), (-5, 5), (-14, 14)),
+    "gaze_x": ((-1, 1), (-11, 11), (-22, 22)),
     "gaze_y": ((-1, 1), (-6, 6), (-14, 14)),
     "distance": ((0.97, 1.03), (0.92, 1.1), (0.85, 1.35)),
     "offset_x": ((-0.03, 0.03), (-0.12, 0.12), (-0.18, 0.18)),
@@ -102,7 +102,7 @@ _RANGES: dict[str, tuple[tuple[float, float], ...]] = {  # ideal, typical, hard
     "defocus": ((0, 0.2), (0, 2.1), (0, 4)),
     "motion_blur": ((0, 0), (0, 4), (0, 12)),
     "lens_distortion": ((0, 0.01), (-0.02, 0.06), (-0.06, 0.18)),
-    "noise": ((0.5, 0.7), (0.6, 1.4), (1, 3)),
+    "noise": ((0.5, 0.7), (0.4, 1.7), (1, 3)),
 }
 
 _PRESETS: dict[str, dict[Difficulty, tuple[float, float]]] = {

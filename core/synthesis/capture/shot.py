@@ -15,8 +15,8 @@ _CENTRED = {
     "lid_opening",
     "exposure",
 }
-_MOSTLY_LOW = {"reflections", "defocus", "motion_blur"}
-_HABIT = 0.5  # the share of the range of dilation that lies between people and not between samples
+_MOSTLY_LOW = {"stretch", "reflections", "defocus", "motion_blur"}
+_HABIT = 0.3  # the share of the range of dilation that lies between people and not between samples
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Shot:
     def draw(
         cls, ranges: dict[str, tuple[float, float]], pupil_habit: float, rng: np.random.Generator
     ) -> Self:
-        """Pose and exposure favour the middle of their ranges, and blur and glare the low end."""
+        """Pose and exposure favour the middle of their ranges, and what degrades the low end."""
         values = {}
         for name, (low, high) in ranges.items():
             share, other = rng.random(2).tolist()
