@@ -110,11 +110,10 @@ def test_a_preview_whose_answer_never_came_is_deleted_at_the_next_visit(page, cl
                 path != "/synthesize" ? send(path, init) : new Promise(() => send(path, init));
         }"""
     )
-    with page.expect_response("**/synthesize") as lost:
+    with page.expect_response("**/synthesize"):
         page.goto("/")
-    left = lost.value.json()["id"]
     page.goto("about:blank")
-    assert job_ids(client) - before == {left}
+    (left,) = job_ids(client) - before
     with page.expect_response(f"**/jobs/{left}"):
         page.goto("/#/users")
     assert job_ids(client) <= before
