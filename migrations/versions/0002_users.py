@@ -27,7 +27,7 @@ def upgrade() -> None:
         sa.Column("sketch", sa.LargeBinary, nullable=False),
         sa.Column("template", sa.LargeBinary, nullable=False),
         sa.Column("cliques", sa.LargeBinary, nullable=False),
-        sa.UniqueConstraint("owner", "name"),
+        sa.UniqueConstraint("owner", "name", name="uq_users_owner_name"),
         sqlite_autoincrement=True,
     )
     op.create_index("ix_users_owner_revision_id", "users", ["owner", "revision", "id"])

@@ -19,6 +19,7 @@ def gone(process):
         return True
 
 
+@pytest.mark.timeout(900)  # five starts
 def test_a_job_outlives_every_way_of_ending_the_service(tmp_path, undisturbed):
     endings = [
         (os.killpg, signal.SIGKILL),
@@ -43,7 +44,7 @@ def test_a_job_outlives_every_way_of_ending_the_service(tmp_path, undisturbed):
         assert "Traceback" not in service.log()
 
 
-def test_a_hung_task_costs_its_worker(tmp_path, undisturbed):
+def test_a_hung_task_costs_its_worker(tmp_path):
     with Sabotaged(tmp_path, 1, stall_seconds=2) as service, service.fault("hang"):
         job = service.client.start("/synthesize", json=SPEC)
         until(lambda: "It stopped making progress" in service.log())

@@ -39,4 +39,3 @@ def test_schemathesis(tmp_path, postgres):
             text=True,
         )
         assert run.returncode == 0, run.stdout[-8000:] + run.stderr
-        print(run.stdout)
