@@ -45,7 +45,7 @@ def freckles(rng: np.random.Generator, traits: Traits, roughness: Field) -> Fiel
 def profile(rng: np.random.Generator, beyond: Field) -> Field:
     """The slow change of brightness with radius. `beyond` is the distance past the collarette."""
     tongues = np.exp(rng.uniform(1.5, 2.4) + 0.35 * noise(rng, 1, 48))
-    ridge = rng.uniform(0.01, 0.08) * bump(beyond / tongues, 0.2, 1)
+    ridge = rng.uniform(0.01, 0.08) * bump(np.divide(beyond, tongues), 0.2, 1)
     inner = rng.normal(-0.02, 0.03) * ramp(beyond, 2, -2)
     slope = rng.normal(-0.11, 0.08) * DOWN / STRIP_ROWS
     sphincter = rng.uniform(0, 0.18) * bump(DOWN, 0, rng.uniform(3, 8))
