@@ -119,22 +119,24 @@ def report(found: Trial) -> None:
     for method, matrix in found.distances.items():
         genuine, impostor = found.split(method)
         ahead = (matrix <= genuine[:, None]).sum(axis=1)
+        top = max(0.05 * matrix.shape[1], 1)
         print(
             f"  {method:26} {rates.eer(genuine, impostor):6.2%}"
-            f" {rates.fnmr_at(genuine, impostor, FMR):13.2%} {rates.d_prime(genuine, impostor):6.2f}"
-            f" {np.mean(ahead == 1):7.1%} {np.mean(ahead <= 0.05 * matrix.shape[1]):7.1%}"
+            f" {rates.fnmr_at(genuine, impostor, FMR):13.2%}"
+            f" {rates.d_prime(genuine, impostor):6.2f}"
+            f" {np.mean(ahead == 1):7.1%} {np.mean(ahead <= top):7.1%}"
         )
     genuine, impostor = found.split(USER)
     for rate in STATED_RATES:
         limit = matcher.threshold(rate)
         print(
-            f"  stated FMR {rate:g}: {np.sum(impostor <= limit)} of {impostor.size:,} impostors pass,"
-            f" FNMR {np.mean(genuine > limit):.2%}"
+            f"  stated FMR {rate:g}: {np.sum(impostor <= limit)} of {impostor.size:,}"
+            f" impostors pass, FNMR {np.mean(genuine > limit):.2%}"
         )
     matched = lost = genuine <= matcher.threshold(1e-4 / LARGE_GALLERY)
-    for method, places in ((STRUCTURE, index.SHORT_LIST), (SCAN, index.NEAR_IN_SCAN)):
+    for method in (STRUCTURE, SCAN):
         own, strangers = found.split(method)
-        lost = lost & (own > np.quantile(strangers, places / LARGE_GALLERY, method="lower"))
+        lost = lost & (own > np.quantile(strangers, index.NEAR / LARGE_GALLERY, method="lower"))
     print(
         f"  among {LARGE_GALLERY:,} such strangers, {matched.sum()} of {len(genuine)} probes would"
         f" match, and the search would pass over {lost.sum()} of those"

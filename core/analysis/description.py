@@ -1,5 +1,6 @@
 """The whole analysis of one image: an eye, a ready strip or any texture."""
 
+import contextlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -94,7 +95,9 @@ def strip_of(pixels: Grey, read_as: ReadAs = "auto") -> Strip:
     if np.less(pixels.shape[:2], _SMALLEST_STRIP).any():
         raise InputError("a strip needs at least {} rows and {} columns".format(*_SMALLEST_STRIP))
     grey = localization.as_grey(pixels)
-    return Strip(grey, np.where(grey > 0, CLEAR, 0).astype(np.uint8))  # black is masked (2.5.1)
+    # The thesis blacks out the lids (figure 2.7), which reach in from the outer edge.
+    lids = np.logical_and.accumulate(grey[::-1] == 0)[::-1] & grey.any(axis=0)
+    return Strip(grey, np.where(lids, 0, CLEAR).astype(np.uint8))
 
 
 def _is_strip(pixels: Grey, read_as: ReadAs) -> bool:
@@ -111,11 +114,14 @@ def _read(pixels: Grey, read_as: ReadAs) -> tuple[ReadAs, Lattice, structure.Cli
         if read_as == "eye":
             raise
         return _read(pixels, "texture")
-    details = [detail_of(strip)]
+    cliques = None
+    with contextlib.suppress(InputError):  # too little detail for a user is enough for the rest
+        details = [detail_of(strip)]
+        cliques = structure.cliques_of(details, structure.strengths_of(details))
     return (
         "strip" if _is_strip(pixels, read_as) else "eye",
         lattice.of_strip(localization.enhance(strip), strip.mask == CLEAR),
-        structure.cliques_of(details, structure.strengths_of(details)),
+        cliques,
     )
 
 

@@ -33,9 +33,12 @@ class Model:
 
 
 def interaction_map(lattice: Lattice, offsets: Offsets) -> NDArray[np.float64]:
-    """Each family's relative Gibbs energy under the first estimate: 0 where cells are unrelated."""
-    density, observed, departure = _statistics(lattice, offsets)
-    return (density**2 * departure * observed).sum(axis=1)
+    """Each family's Gibbs energy under the first estimate, less that of independent cells.
+
+    Without the subtraction, a family whose cells tend to differ would rank below an idle one.
+    """
+    density, departure = _statistics(lattice, offsets)
+    return (density**2 * departure**2).sum(axis=1)
 
 
 def strongest(energies: Floats, count: int) -> NDArray[np.int64]:
@@ -65,7 +68,7 @@ def first_estimate(lattice: Lattice, offsets: Offsets) -> Model:
 
     The factor maximizes the likelihood's second-order expansion about the independent field.
     """
-    density, _, departure = _statistics(lattice, offsets)
+    density, departure = _statistics(lattice, offsets)
     chance = _independent(lattice.levels)
     slope = (density**2 * departure**2).sum()
     curvature = density[:, 0] ** 3 @ (departure**2 @ chance - (departure @ chance) ** 2)
@@ -114,12 +117,11 @@ def _independent(levels: int) -> Floats:
     return (levels - np.abs(np.arange(1 - levels, levels))) / levels**2
 
 
-def _statistics(lattice: Lattice, offsets: Offsets) -> tuple[Floats, Floats, Floats]:
-    """Each family's pairs per cell, its histogram, and that less an independent field's."""
+def _statistics(lattice: Lattice, offsets: Offsets) -> tuple[Floats, Floats]:
+    """Each family's pairs per cell, and its histogram less an independent field's."""
     counts = histograms(lattice, offsets)
     density = counts.sum(axis=1, keepdims=True) / max(lattice.clear.sum(), 1)
-    observed = shares(counts)
-    return density, observed, observed - _independent(lattice.levels)
+    return density, shares(counts) - _independent(lattice.levels)
 
 
 def _noise(levels: int, shape: tuple[int, int], rng: np.random.Generator) -> Lattice:

@@ -2,7 +2,8 @@
 
 The structure needs no search over rotations, so it ranks every user in a few milliseconds. The
 users' own matchers decide on that short list. If none matches, a full scan compares the probe with
-a coarse copy of every template at every rotation, and the matchers decide on whoever comes near.
+a coarse copy of every template at every rotation, and the matchers decide on whoever comes near,
+by that scan or by structure: the two fail on different images.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -23,7 +24,7 @@ Templates = Callable[[Sequence[int]], Iterable[tuple[int, Pattern]]]
 """Fetches the templates of those of the given users who still exist."""
 
 SHORT_LIST = 32
-NEAR_IN_SCAN = 256  # each costs a fetch and a quarter of a millisecond
+NEAR = 256  # users taken from each ranking before the answer is nobody, at 0.3 ms each
 
 _TRUSTED = 0.6  # the strongest share of a sketch's signs: the rest flip too easily to count
 _STRUCTURE_WORDS = 2 * -(-len(FAMILIES) // 64)
@@ -89,11 +90,12 @@ class Index:
             tried = [(user, matcher.distance(own, pattern)) for user, own in templates(users)]
             return sorted((pair for pair in tried if pair[1] <= threshold), key=lambda p: p[::-1])
 
-        listed = _best(*self.by_structure(probe), SHORT_LIST)
+        by_structure = self.by_structure(probe)
+        listed = _best(*by_structure, SHORT_LIST)
         if found := matches(listed):
             return Search(found, full_scan=False)
-        near = set(_best(*self.by_scan(probe), NEAR_IN_SCAN)).difference(listed)
-        return Search(matches(sorted(near)), full_scan=True)
+        near = {*_best(*self.by_scan(probe), NEAR), *_best(*by_structure, NEAR)}
+        return Search(matches(sorted(near.difference(listed))), full_scan=True)
 
     def _fill(self, slot: int, user: int, words: Words | int) -> None:
         self._users[slot] = user

@@ -33,7 +33,8 @@ def profile_of(details: Sequence[Detail]) -> Profile:
 
 def read_template(stored: bytes) -> Pattern:
     """A profile's `template`."""
-    return Pattern(np.frombuffer(stored, np.int8).reshape(ROWS, COLUMNS) / np.float32(127))
+    steps = np.frombuffer(stored, np.int8).reshape(ROWS, COLUMNS)
+    return Pattern(np.divide(steps, 127, dtype=np.float32))
 
 
 def read_cliques(stored: bytes) -> structure.Cliques:

@@ -104,7 +104,7 @@ def _pair_spectra(field: Field) -> NDArray[np.complex64]:
     return _WEIGHTS @ (rows.conj() * rows.take(np.arange(ROWS) + _DOWN[:, None], 0, mode="clip"))
 
 
-def _by_family(spectra: NDArray[np.complex64]) -> Field:
+def _by_family(spectra: NDArray[np.complexfloating]) -> Field:
     return fft.irfft(spectra)[..., _ACROSS][_COUNTED]
 
 

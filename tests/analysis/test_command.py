@@ -25,7 +25,19 @@ def test_the_command_analyzes_eyes_strips_and_textures(tmp_path, close_samples, 
     (tmp_path / "in").mkdir()
     for name, pixels in pictures.items():
         (tmp_path / "in" / f"{name}.png").write_bytes(images.encode(pixels))
-    options = ["in", "-o", "out.zip", "--json", "--workers", "1", "--refine", "--sweeps", "10", "--pictures", "2"]
+    options = [
+        "in",
+        "-o",
+        "out.zip",
+        "--json",
+        "--workers",
+        "1",
+        "--refine",
+        "--sweeps",
+        "10",
+        "--pictures",
+        "2",
+    ]
     command = [sys.executable, "-P", "-m", "collarette.app.cli", "analyze", *options]
     result = json.loads(subprocess.check_output(command, cwd=tmp_path))
 
@@ -67,3 +79,14 @@ def test_an_image_that_is_not_what_was_said_is_refused():
         describe(weave()[:4], Analysis(read_as="strip"))
     with pytest.raises(InputError, match="a texture needs at least"):
         describe(weave(5))
+
+
+def test_a_ready_strip_loses_its_blacked_out_lid_but_keeps_black_texture():
+    bars = np.tile(np.repeat(np.uint8([0, 255]), 6), (25, 30))
+    found = describe(bars)
+    assert found.lattice.clear.all()
+    assert (found.ranking.peaks == 1).sum() == (found.ranking.offsets[:, 1] % 12 == 0).sum()
+
+    lidded = weave(360)[:25]
+    lidded[15:, 40:90] = 0
+    assert np.array_equal(describe(lidded).lattice.clear, lidded > 0)

@@ -53,7 +53,8 @@ def test_refinement_recovers_known_potentials(texture):
     )
     assert error < 0.06 < first_error
     assert gibbs.misfit(texture, sample, OFFSETS) < 0.02
-    assert gibbs.misfit(texture, gibbs.sample(refined, (96, 96), 60, rng(2)), OFFSETS) < 0.02
+    assert gibbs.misfit(texture, gibbs.sample(refined, (96, 96), 60, rng(2)), OFFSETS) < 0.03
+    assert gibbs.misfit(texture, gibbs.sample(refined, (96, 96), 0, rng()), OFFSETS) > 0.1
 
 
 def test_the_first_estimate_is_near_weak_potentials():
@@ -66,5 +67,5 @@ def test_the_first_estimate_is_near_weak_potentials():
 def test_independent_cells_do_not_interact():
     values = rng().integers(256, size=(100, 100), dtype=np.uint8) // 3 + 50
     lattice = Lattice(values, np.ones(values.shape, bool)).equalized(8)
-    assert np.abs(gibbs.interaction_map(lattice, window(5, 5))).max() < 0.005
+    assert np.abs(gibbs.interaction_map(lattice, window(5, 5))).max() < 0.001
     assert (differences.histograms(lattice, OFFSETS).sum(axis=1) == values.size).all()

@@ -91,7 +91,7 @@ def test_the_short_list_finds_users_and_a_stranger_is_nobody(gallery, eyes, stra
 
 def test_the_full_scan_finds_whom_the_structure_misses(gallery, eyes, monkeypatch):
     monkeypatch.setattr(index, "SHORT_LIST", 2)
-    monkeypatch.setattr(index, "NEAR_IN_SCAN", 1)
+    monkeypatch.setattr(index, "NEAR", 1)
     users, templates = gallery
     opposite = -index.strengths_of(eyes[5][:3])
     users.put(5, index.sketch(opposite, matcher.template_of(eyes[5][:3])))

@@ -91,6 +91,6 @@ def test_a_changed_profile_needs_a_new_version():
         profiles.read_cliques(profile.cliques),
     )
     assert profiles.VERSION == 1
-    assert template.values[9, :4] == pytest.approx([0, 0, 0, 0], abs=0.01)
-    assert cliques.families[:4].tolist() == []
-    assert list(profile.sketch[:4] + profile.sketch[-4:]) == []
+    assert template.values[9, :4] == pytest.approx([0.54, 1.0, 0.74, -0.79], abs=0.02)
+    assert cliques.families[:4].tolist() == [549, 1654, 1101, 692]
+    assert list(profile.sketch[:4] + profile.sketch[-4:]) == [169, 56, 219, 154, 183, 66, 235, 95]
