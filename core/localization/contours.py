@@ -52,7 +52,7 @@ def follow_pupil(pyramid: Pyramid, circle: Contour, trust: Floats | float = 1.0)
     return _fit(circle, step, rises, trust, _PUPIL_STIFFNESS, np.zeros(len(_PUPIL_STIFFNESS)))
 
 
-def follow_limbus(pyramid: Pyramid, circle: Contour, pupil: Contour, trust: Floats) -> Contour:
+def follow_limbus(pyramid: Pyramid, circle: Contour, pupil: Contour, trust: np.ndarray) -> Contour:
     """The limbus near a circle. `trust` weighs each ray; what they leave open follows the pupil."""
     step = circle.r * _LIMBUS_REACH / _MIDDLE
     rises = _rises(pyramid.log(cv2.medianBlur(_rays(pyramid, circle, step), 3)), 2.2)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from collarette.core.eye import Contour, Floats, Grey
+from collarette.core.eye import Contour, Grey
 from collarette.core.localization.contours import ANGLES, RAYS, rings
 from collarette.core.localization.pyramid import Pyramid, inside, remap
 
@@ -156,7 +156,7 @@ def by_colour(pixels: Grey, pupil: Contour, iris: Contour) -> Reading:
     return replace(reading, pupil_guessed=True)
 
 
-def _quantiles(values: Floats, *shares: float) -> list[float]:
+def _quantiles(values: np.ndarray, *shares: float) -> list[float]:
     ordered = np.sort(values, axis=None)  # np.quantile takes ten times as long on so few values
     return [float(ordered[int(share * len(ordered))]) for share in shares]
 

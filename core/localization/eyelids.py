@@ -81,7 +81,7 @@ def _cues(pyramid: Pyramid, window: Window, pupil: Contour) -> list[Plane]:
     cells = pyramid.view(window)
     smooth = pyramid.log(cv2.medianBlur(without_glints(cells, 3), 5))
     slope = cv2.Sobel(smooth, -1, 0, 1, scale=1 / 8)
-    slope /= np.abs(slope) + _KNEE
+    slope = slope / (np.abs(slope) + _KNEE)
     streaks = cv2.blur(np.abs(cv2.Sobel(pyramid.log(cells), -1, 1, 0, scale=1 / 8)), (3, 3))
     iris = off_pupil(window, pupil) & _IRIS
     plain = np.sort([smooth[iris & _PLAIN], streaks[iris & _PLAIN]])

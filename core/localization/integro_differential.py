@@ -28,14 +28,14 @@ class Circles:
     normals: Plane
 
 
-def circles(radii: Floats, angles: Floats) -> Circles:
+def circles(radii: np.ndarray, angles: Floats) -> Circles:
     """Circles of the given radii in pixels, each sampled at the given angles."""
     normals = np.column_stack([np.cos(angles), np.sin(angles)])
     offsets = np.rint(radii[:, None, None] * normals).astype(np.int64)
     return Circles(radii, offsets, normals.astype(np.float32))
 
 
-def gradients(brightness: Plane, knee: float | None) -> Plane:
+def gradients(brightness: np.ndarray, knee: float | None) -> Plane:
     """The x and y derivatives, 2 x rows x columns.
 
     With a `knee`, a gradient much steeper than that counts as 1, so that a few lashes cannot

@@ -7,7 +7,7 @@ import numpy as np
 
 from collarette.core.eye import CLEAR, COVERED, Contour, Geometry, Grey
 from collarette.core.localization.contours import outline
-from collarette.core.localization.pyramid import remap
+from collarette.core.localization.pyramid import remap, shrunk
 
 _FRACTION_BITS = 4
 _WORKING_RADIUS = 120  # pixels; a larger iris is shrunk before lashes are sought
@@ -51,13 +51,13 @@ def draw(image: Grey, geometry: Geometry) -> Grey:
     stride = math.ceil(geometry.iris.r / _WORKING_RADIUS)
     pixels, ring = image[area], mask[area]
     if stride > 1:
-        pixels = cv2.blur(pixels, (stride, stride))[::stride, ::stride]
+        pixels = shrunk(pixels, stride)
     rim = ~_below_lid(geometry, area, 0.08 * geometry.iris.r)[::stride, ::stride]
     covered = _covered(
         pixels, ring[::stride, ::stride], rim, geometry.iris.r / stride, *_tone(image, geometry)
     )
     if stride > 1:
-        covered = cv2.resize(covered, ring.shape[::-1], interpolation=cv2.INTER_LINEAR)
+        covered = np.asarray(cv2.resize(covered, ring.shape[::-1]), np.uint8)
     ring[(covered > 127) & (ring > 0)] = COVERED
     return mask
 
@@ -98,12 +98,14 @@ def _covered(
     )
     joined = (dark | rim).view(np.uint8)
     joined[: round(0.2 * radius) + 1] = 1  # lashes also hang from a lid that is above the iris
-    cv2.floodFill(joined, None, (0, 0), 2, flags=8)  # type: ignore[call-overload]
+    cv2.floodFill(joined, None, (0, 0), 2, flags=8)
     lashes = (joined == 2) & dark
 
     spots = cv2.morphologyEx(pixels, cv2.MORPH_TOPHAT, np.ones((width + 2, width + 2), np.uint8))
     shine = max(_GLINT * spread, _LEAST_SHINE * bright)
     glints = (spots > min(shine, 255 - bright) * 0.75) & (pixels > min(bright + shine, 250))
     glints |= pixels > bright + 1.5 * shine
-    glints = cv2.dilate(glints.view(np.uint8), grown, iterations=max(round(radius / 50), 1))
-    return (glints | cv2.dilate(lashes.view(np.uint8), grown[:1])) * np.uint8(255)
+    haloes = cv2.dilate(glints.view(np.uint8), grown, iterations=max(round(radius / 50), 1))
+    return np.where(
+        haloes + cv2.dilate(lashes.view(np.uint8), grown[:1]), np.uint8(255), np.uint8(0)
+    )

@@ -12,7 +12,7 @@ from collarette.core.localization.pyramid import Plane, Pyramid, as_grey
 _SEARCHED_AREA = 40_000  # pixels; the search is exhaustive, so a larger image is halved first
 _BLUR = 1.0  # pixels, of the Gaussian with which Daugman smooths the derivative
 _PUPIL_RADII = (0.04, 0.3)  # of the image's shorter side; the thesis gives no ranges
-_LIMBUS_RADII = (1.4, 4.5)  # of the pupil's radius
+_LIMBUS_RADII = (1.7, 4.5)  # of the pupil's radius; any nearer, the pupil's own edge would win
 _CENTRE_SHIFT = 0.25  # of the pupil's radius
 
 

@@ -69,7 +69,7 @@ class Pyramid:
         """The finest level of at most `area` pixels, or else the coarsest."""
         return sum(level.size > area for level in self.levels[:-1])
 
-    def log(self, pixels: Grey) -> Plane:
+    def log(self, pixels: np.ndarray) -> Plane:
         """Log brightness, in which an edge is as strong in shade as in light."""
         return np.asarray(cv2.LUT(pixels, self._logarithms), np.float32)
 
@@ -97,6 +97,11 @@ def without_glints(pixels: Grey, size: int) -> Grey:
     """Pixels with every bright spot narrower than `size` filled from its surroundings."""
     square = np.ones((size, size), np.uint8)
     return np.asarray(cv2.morphologyEx(pixels, cv2.MORPH_OPEN, square), np.uint8)
+
+
+def shrunk(pixels: Grey, stride: int) -> Grey:
+    """Every `stride`-th pixel, averaged with its neighbours."""
+    return np.asarray(cv2.blur(pixels, (stride, stride))[::stride, ::stride], np.uint8)
 
 
 def remap(pixels: Grey, points: Points, interpolation: int = cv2.INTER_LINEAR) -> Grey:

@@ -10,7 +10,7 @@ from collarette.core.eye import CLEAR, Eye, Grey
 from collarette.core.localization import eyelids
 from collarette.core.localization.contours import ANGLES, outline, rings
 from collarette.core.localization.masks import box
-from collarette.core.localization.pyramid import inside, remap
+from collarette.core.localization.pyramid import inside, remap, shrunk
 
 _DEPTHS = (np.arange(32) + 0.5) / 32
 _PUPIL, _SCLERA = np.linspace(0.2, 0.8, 7), np.linspace(1.1, 1.2, 5)  # of each one's radius
@@ -88,7 +88,7 @@ def _sharpness(eye: Eye, grey: float) -> float:
     if min(pixels.shape) < stride:
         return 0.0
     if stride > 1:
-        pixels = cv2.blur(pixels, (stride, stride))[::stride, ::stride]
+        pixels = shrunk(pixels, stride)
     detail = cv2.boxFilter(pixels, cv2.CV_32F, (3, 3)) - cv2.boxFilter(pixels, cv2.CV_32F, (7, 7))
     plain = cv2.erode(mask[::stride, ::stride], np.ones((7, 7), np.uint8)) == CLEAR
     power = cv2.mean(detail * detail, plain.view(np.uint8))[0] / max(grey, 1) ** 2

@@ -21,7 +21,7 @@ _LEAST_RESPONSE = 0.02  # grey levels; under this there is no texture, only roun
 _LEAST_CLEAR = 0.75  # share of a filter's centre that must be clear iris
 
 
-def _bell(distance: Floats, width: float) -> NDArray[np.float32]:
+def _bell(distance: np.ndarray, width: float) -> NDArray[np.float32]:
     return np.exp(-0.5 * (distance / width) ** 2).astype(np.float32)
 
 

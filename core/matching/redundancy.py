@@ -9,7 +9,7 @@ import numpy as np
 
 from collarette.core.compiled import kernel
 from collarette.core.eye import Floats
-from collarette.core.matching.codes import COLUMNS, Code, Codes, Words
+from collarette.core.matching.codes import COLUMNS, Code, Codes
 from collarette.core.matching.popcounts import popcount
 
 _SHARP = 0.116  # the product of the two rates of change, for an ordinary sharp iris
@@ -28,7 +28,7 @@ def independence(codes: Code | Codes) -> Floats:
 
 
 @kernel
-def _rates_of_change(bits: Words, masks: Words, products: Floats) -> None:
+def _rates_of_change(bits: np.ndarray, masks: np.ndarray, products: Floats) -> None:
     """The share of bits unlike the bit two columns on, times that unlike the next ring's."""
     one = np.uint64(1)
     for i in range(len(bits)):
