@@ -28,6 +28,8 @@ CUI = {
     "PCA, default": (),
 }
 REAL = "CASIA V1"
+SOURCELESS = "PCA, as published"
+"""It learns from drawn textures: from CASIA V1 it copies real eyes, and synthesis refuses."""
 
 
 def main() -> None:
@@ -40,7 +42,7 @@ def main() -> None:
     parser.add_argument("--figure", type=Path, help="where to draw the distributions")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        reports = {name: Path(folder, f"{at}.zip") for at, name in enumerate((REAL, *THESIS, *CUI))}
+        reports = {name: Path(folder, f"{at}.zip") for at, name in enumerate((*CUI, *THESIS, REAL))}
         results = {name: _experiment(options, name, report) for name, report in reports.items()}
         _print_thesis(results)
         _print_cui(results)
@@ -58,8 +60,9 @@ def _experiment(options: argparse.Namespace, name: str, report: Path) -> Json:
         method = (
             ("--method", "mrf") if name in THESIS else ("--method", "pca", "--difficulty", "ideal")
         )
+        source = () if name == SOURCELESS else ("--source", options.casia1)
         collarette(
-            *("synthesize", "--source", options.casia1, "--camera", "close", "--seed", 1),
+            *("synthesize", *source, "--camera", "close", "--seed", 1),
             *("--identities", options.identities, "--samples", options.samples),
             *(*method, *(THESIS | CUI)[name], "-o", database, *workers),
         )

@@ -2,19 +2,25 @@
 
 import itertools
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+import numpy as np
 
 from collarette.core import arrays
+from collarette.core.collection import Item
 from collarette.core.errors import InputError, LimitError
 from collarette.core.validation import schedule
 from collarette.core.validation.roster import Roster, enrol
 from collarette.core.validation.schedule import Schedule
 from collarette.core.validation.settings import Validate
-from collarette.worker.collections import store_items, survey_of
+from collarette.worker.collections import drawn_items, store_items, survey_of
 from collarette.worker.kinds.validate.sets import DATABASE, REFERENCE, Shard
-from collarette.worker.task import Job, Json, Plan, Task, split
+from collarette.worker.storage import Folder
+from collarette.worker.task import Finished, Job, Json, Plan, Task, split
 
 _ENCODED = 100  # images in one shard
+_SEARCHED = 3_000_000  # comparisons in one shard of the leak search
 _PAIRS_AN_IMAGE = 6000  # compared in the time of one image, so that progress runs evenly
 _BYTES_AN_IMAGE = 5000
 _OTHER_BYTES = 200 * 2**20  # templates, tallies and the archive, at the default `all_pairs_up_to`
@@ -53,17 +59,34 @@ def plan(task: Task[Validate]) -> Plan:
 
 
 def _enrol(task: Task[Validate], name: str) -> tuple[Roster, Json]:
-    found = survey_of(task.job.used[name])
-    truthless = not any(item.truth for item in found.items)
-    if name == DATABASE and task.job.request.ground_truth and truthless:
-        raise InputError("only a synthetic database has ground truth", "ground_truth")
-    roster, order = enrol([item.identity for item in found.items])
+    """Store a set's items in the roster's order. Returns also what to say of its upload."""
+    job, folder = task.job.used[name], task.folder / name
+    if job.kind == "synthesize":
+        roster, summary = _enrol_drawn(job, folder), {}
+    else:
+        found = survey_of(job)
+        truthless = not any(item.truth for item in found.items)
+        if name == DATABASE and task.job.request.ground_truth and truthless:
+            raise InputError("only a synthetic database has ground truth", "ground_truth")
+        (roster, order), summary = enrol([item.identity for item in found.items]), found.summary()
+        store_items(folder, "items", (found.items[at] for at in order.tolist()))
     if roster.identities > schedule.IDENTITIES:
         raise LimitError(f"the {name} has more than {schedule.IDENTITIES:,} identities", name)
-    folder = task.folder / name
     folder.write("roster", arrays.pack(roster))
-    store_items(folder, "items", [found.items[at] for at in order.tolist()])
-    return roster, found.summary()
+    return roster, summary
+
+
+def _enrol_drawn(job: Finished, folder: Folder) -> Roster:
+    """Drawn identities come whole and in a random order, so their items need not be in memory."""
+    counts: Counter[str] = Counter()
+
+    def counted() -> Iterator[Item]:
+        for item in drawn_items(job):
+            counts[item.identity] += 1
+            yield item
+
+    store_items(folder, "items", counted())
+    return Roster(np.cumsum([0, *counts.values()]), len(counts))
 
 
 def _add_set(work: Work, name: str, roster: Roster, divided: Schedule) -> None:
@@ -80,4 +103,7 @@ def _add_set(work: Work, name: str, roster: Roster, divided: Schedule) -> None:
 def _add_leaks(work: Work, database: Schedule, reference: Schedule) -> None:
     for a, b in itertools.product(database.bands, reference.bands):
         pairs = schedule.leak_pairs(a, b)
-        work["leaks"].append((Shard(DATABASE, *a[:2], *b[:2]), pairs // _PAIRS_AN_IMAGE))
+        parts = split(a.stop - a.start, max((a.stop - a.start) * _SEARCHED // pairs, 1))
+        for part in parts:
+            shard = Shard(DATABASE, a.start + part.start, a.start + part.stop, *b[:2])
+            work["leaks"].append((shard, pairs // len(parts) // _PAIRS_AN_IMAGE))

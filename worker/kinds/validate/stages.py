@@ -1,8 +1,8 @@
 """The shards. Each loads what earlier ones stored, and stores arrays for the later ones."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -20,6 +20,8 @@ from collarette.core.validation.rows import join, take
 from collarette.core.validation.settings import Validate
 from collarette.worker.kinds.validate.sets import DATABASE, REFERENCE, Set, Shard
 from collarette.worker.task import Json, Task
+
+Rows = TypeVar("Rows", Records, Gallery)
 
 TRUTH_SAMPLE = 2000
 """Most images whose boundaries are held against the truth. Each costs the reading of a mask."""
@@ -67,11 +69,8 @@ def labels(task: Task[Validate]) -> Json:
     """Compare the images within some labels, and keep those that go on to meet other labels."""
     shard = Shard.of(task, "labels")
     this = Set(task, shard.set)
-    parts = [
-        take(records, (records.images >= shard.start) & (records.images < shard.stop))
-        for records in this.load("encode", "records", Records, shard.images)
-    ]
-    if not any(len(part.images) for part in parts):
+    parts = _own(shard, this.load("encode", "records", Records, shard.images))
+    if not parts:
         return shard.save(task)
     templates = matchers.prepare(join(parts), next(this.load("learn", "recognizer", Recognizer)))
     tallies, agreement = comparisons.within(templates, this.roster, this.planned["keep"])
@@ -101,12 +100,12 @@ def impostors(task: Task[Validate]) -> Json:
 
 
 def leaks(task: Task[Validate]) -> Json:
-    """Search one band of the reference for one band of the database."""
+    """Search one band of the reference for some images of the database."""
     shard = Shard.of(task, "leaks")
     ours, theirs = Set(task, DATABASE), Set(task, REFERENCE)
     found = []
     for name, whole_circle in (("templates", False), ("best", True)):
-        probes = list(ours.load("labels", name, Gallery, shard.images))
+        probes = _own(shard, ours.load("labels", name, Gallery, shard.images))
         gallery = list(theirs.load("labels", name, Gallery, shard.others))
         if probes and gallery:
             found.append(comparisons.search(join(probes), join(gallery), whole_circle))
@@ -114,6 +113,12 @@ def leaks(task: Task[Validate]) -> Json:
         return shard.save(task)
     threshold = task.plan().data["leak_threshold"]
     return shard.save(task, nearest=comparisons.by_identity(join(found), ours.roster, threshold))
+
+
+def _own(shard: Shard, tables: Iterable[Rows]) -> list[Rows]:
+    """The rows of the shard's own images. Tables that have none are left out."""
+    parts = (take(t, (t.images >= shard.start) & (t.images < shard.stop)) for t in tables)
+    return [part for part in parts if len(part.images)]
 
 
 def _acquire(
