@@ -22,6 +22,10 @@ LEAST_WARP = 0.4
 """The strength of the warp with many eyes. It is 1 with few."""
 GRAIN, LARGE = 1.0, 4.0
 """Sigmas, in pixels, of the blurs that part grain from relief, and relief from large structure."""
+SHARPENING, EDGE = 0.6, 1.2
+"""The amount and sigma of an unsharp mask that undoes unwrapping and warping. More rings."""
+SHADE, SHADE_GRID = 0.04, (2, 8)
+"""The sigma of broad changes of pigment, and the rows and columns that vary independently."""
 CALMEST = 0.6
 """The least share of the source's relief that is kept when the drawn eye is a smooth one."""
 
@@ -44,7 +48,16 @@ def synthesize(bank: Bank, index: Index, photographed: bool, rng: np.random.Gene
 
     profile = (1 - BLEND) * bank.profiles[lead] + BLEND * bank.profiles[rng.choice(kin)]
     values = disguise.warp(profile[:, None] * (1 + detail), max(guided, LEAST_WARP), rng)
+    values = _restore(values, photographed, rng)
     return disguise.push_away(values, bank.details[lead], bank.clear[lead]) if guided else values
+
+
+def _restore(values: Field, photographed: bool, rng: np.random.Generator) -> Field:
+    """Put back the edges that resampling softens, and the broad shades that went with the light."""
+    if photographed:
+        values = values + SHARPENING * (values - periodic.blur(values, EDGE, EDGE))
+    shades = periodic.enlarge(rng.standard_normal(SHADE_GRID, np.float32), values.shape)
+    return values * (1 + SHADE * shades)
 
 
 def _nearest(unlikeness: Field, eyes: NDArray[np.int64]) -> NDArray[np.int64]:
