@@ -10,9 +10,12 @@ import signal
 import sys
 import threading
 
+_NICENESS = 5  # with every core busy, the API still answers promptly
+
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # any task may be cut short, so just exit
+    os.nice(_NICENESS)
 
     from collarette.core.threads import use_one_thread
     from collarette.worker import broker, logs, warming

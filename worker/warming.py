@@ -1,6 +1,7 @@
 """Loading the science while a worker is idle, so that its first job does not have to."""
 
 import contextlib
+import gc
 import logging
 import threading
 import time
@@ -24,6 +25,7 @@ def load_kinds() -> None:
         if name != "validate":
             kinds.load(name)
     use_one_thread()
+    gc.freeze()  # a full collection over all that was imported would stall a request
 
 
 def warm_up(idle: threading.Event) -> None:
@@ -54,7 +56,9 @@ def warm_up(idle: threading.Event) -> None:
 
 
 def _exercise() -> None:
-    from collarette.core import images, localization, matching
+    from collarette.core import analysis, images, localization, matching
+    from collarette.core.analysis.index import Index
+    from collarette.core.analysis.profiles import profile_of
     from collarette.core.synthesis.population import generate
     from collarette.core.synthesis.spec import Spec
 
@@ -62,5 +66,9 @@ def _exercise() -> None:
         localization.measure(sample.eye)
         with contextlib.suppress(NoIrisError):
             eye = localization.localize(images.decode(images.encode(sample.eye.image)))
-            code = matching.encode(localization.unwrap(eye))
+            strip = localization.unwrap(eye)
+            code = matching.encode(strip)
             matching.distance(code, code)
+            detail, users = analysis.detail_of(strip), Index()
+            users.put(0, profile_of([detail, detail]).sketch)
+            users.by_scan(detail)
