@@ -48,8 +48,9 @@ class Pattern:
     @cached_property
     def power(self) -> Field:
         """The power spectrum, of mean 1: the transform of the strengths of all its cliques."""
-        power = np.abs(fft.fft(self.row_spectra, axis=0)).ravel() ** 2
-        return power / (power.mean() + np.float32(1e-12))
+        waves = fft.fft(self.row_spectra, axis=0).ravel()
+        power = (waves * waves.conj()).real
+        return power * np.float32(len(power) / (power.sum() + 1e-12))
 
     @cached_property
     def columns(self) -> Field:

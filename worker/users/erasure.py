@@ -1,6 +1,8 @@
 """Deleting a user, with every trace of them."""
 
 import contextlib
+import logging
+import time
 from typing import Any
 
 import sqlalchemy as sa
@@ -14,6 +16,10 @@ from collarette.worker.tables import tasks
 from collarette.worker.task import FINISH
 from collarette.worker.users import records
 from collarette.worker.users.tables import mentions, users
+
+_PATIENCE_SECONDS = 10
+
+log = logging.getLogger(__name__)
 
 
 def delete(backend: Backend, owner: str, name: str) -> None:
@@ -42,9 +48,19 @@ def delete(backend: Backend, owner: str, name: str) -> None:
             connection.execute(users.delete().filter_by(id=user_id))
 
     if backend.engine.dialect.name == "sqlite":
-        # `secure_delete` has zeroed the freed pages, but the log still holds their old versions.
-        with reading(backend.engine) as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        _empty_log(backend.engine)
+
+
+def _empty_log(engine: sa.Engine) -> None:
+    """`secure_delete` zeroes the freed pages, but SQLite's log still holds their old versions."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    with reading(engine) as connection:
+        # It answers "busy" at once while another connection is checkpointing.
+        while connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+            if time.monotonic() > deadline:
+                log.warning("a reader keeps a deleted user's pages in SQLite's log")
+                return
+            time.sleep(0.05)
 
 
 def _strike_from_results(connection: sa.Connection, owner: str, user_id: int, name: str) -> None:
