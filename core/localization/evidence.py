@@ -41,6 +41,7 @@ _SIGNS = {
     "dilation": (0.1, 0.19, "no dark patch fills as much of its ring as a pupil does"),
     "width": (0.03, 0.17, "no dark patch has as wide a ring round it as an iris"),
     "radius": (24, 40, "whatever looks like an iris is too small; its radius must be 40 pixels"),
+    "bulk": (6, 12, "whatever looks like a pupil is small enough to be chance"),
     "framing": (0.1, 0.7, "whatever looks like an iris lies mostly outside the frame"),
     # In colour only:
     "whiteness": (0.03, 0.2, "no dark disc has the white of an eye beside it"),
@@ -105,6 +106,7 @@ def by_pupil(pyramid: Pyramid, pupil: Contour, iris: Contour) -> Reading:
         dilation=pupil.r / iris.r,
         width=room(pupil, iris),
         radius=iris.r,
+        bulk=pupil.r,
         framing=framed.mean(),
     )
 
