@@ -13,7 +13,7 @@ _NOISE = 1.0  # an image's noise against its signal: more favours cells that man
 _PATCH = (1.5, 3.0)  # sigmas, in cells, over which the images' agreement is judged
 _SCORE_RANGE = 100  # the score of two identical, sharp and whole strips is below half of this
 # A stranger's score is the best of many alignments, and its tail is that of the best of _TRIES
-# normal draws. On four real sets, under a third of the stated share passes. Wider is safer, and
+# normal draws. On real sets, about half the stated share passes, or less. Wider is safer, and
 # refuses more users.
 _STRANGERS = NormalDist(1.0, 0.95)
 _TRIES = 2000
