@@ -24,7 +24,7 @@ def axes(cell: int = 1, margin: int = 0) -> tuple[Plane, Plane]:
         (np.arange(-margin, size + margin, cell, dtype=np.float32) + (cell - 1) / 2) / SCALE
         for size in (COLUMNS, ROWS)
     )
-    return x + _LEFT, (y + _TOP)[:, None]
+    return np.asarray(x + _LEFT, np.float32), np.asarray(y + _TOP, np.float32)[:, None]
 
 
 def interior(cell: int) -> Floats:
