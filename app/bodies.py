@@ -1,7 +1,6 @@
 """Request bodies: JSON read within a limit, and multipart streamed straight into storage."""
 
 import hashlib
-import json
 import time
 from collections.abc import AsyncIterator
 from contextlib import ExitStack
@@ -15,6 +14,7 @@ from python_multipart.multipart import parse_options_header
 
 from collarette.core import limits
 from collarette.core.errors import InputError, LimitError
+from collarette.core.settings import parse_json
 from collarette.worker import tidying, uploads
 from collarette.worker.backend import Backend
 
@@ -28,7 +28,7 @@ async def read_json(request: Request) -> Any:
     """The body as JSON, whatever its content type says. A byte-order mark or UTF-16 is fine."""
     body = b"".join([data async for data in batches(request, _JSON_BYTES)])
     try:
-        return json.loads(body, object_pairs_hook=_without_repeats)
+        return parse_json(body)
     except (ValueError, RecursionError) as error:
         why = str(error).partition(";")[0] if body else "it is empty; send {} for the defaults"
         raise HTTPException(400, f"The body is not JSON: {why}.") from error
@@ -53,15 +53,6 @@ async def batches(request: Request, limit: int) -> AsyncIterator[bytes]:
 def declared_length(request: Request) -> int:
     """The Content-Length, which the server has checked to be a number, or 0."""
     return int(request.headers.get("content-length", 0))
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    values: dict[str, Any] = {}
-    for name, value in pairs:
-        if name in values:
-            raise InputError(f"{name[:100]} is given twice.", name[:100])
-        values[name] = value
-    return values
 
 
 class Form:

@@ -28,9 +28,9 @@ from collarette.core import arrays, localization, matching
 from collarette.core.errors import NoIrisError
 from collarette.core.eye import CLEAR, Grey, Strip
 from collarette.core.synthesis import mrf, population, privacy, sources
-from collarette.core.synthesis.mrf.bank import prepare
+from collarette.core.synthesis.bank import prepare
 from collarette.core.synthesis.spec import Spec
-from collarette.core.threads import use_one_thread
+from collarette.core.threads import ONE_THREAD, use_one_thread
 
 SETTINGS: dict[str, dict[str, Any]] = {
     "default": {},
@@ -64,7 +64,7 @@ def _gmic_ms(program: str, example: Grey) -> float:
         def seconds(runs: int) -> float:
             work = ["repeat", str(runs), "+syntexturize_matchpatch", "512,64", "rm.", "done"]
             before = os.times()
-            one_thread = os.environ | {"OMP_NUM_THREADS": "1"}
+            one_thread = os.environ | ONE_THREAD
             subprocess.run([program, "-v", "-", path, *work, "rm"], check=True, env=one_thread)
             return sum(os.times()[2:4]) - sum(before[2:4])
 

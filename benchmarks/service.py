@@ -29,12 +29,14 @@ _HUGE = {"identities": 20_000, "samples": 5, "format": "jpeg", "seed": 1}
 
 
 @contextlib.contextmanager
-def _service(options: argparse.Namespace, workers: int) -> Iterator[Service]:
+def warm_service(
+    workers: int, team: bool = False, scratch: Path | None = None
+) -> Iterator[Service]:
     """A service whose workers are warm."""
     with contextlib.ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=options.scratch)))
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=scratch)))
         urls = {}
-        if options.team:
+        if team:
             urls["database_url"] = stack.enter_context(Postgres()).new_database()
             urls["broker_url"] = stack.enter_context(Redis()).url
         service = stack.enter_context(Service(folder, workers, **urls))
@@ -80,7 +82,7 @@ async def _poll(port: int, paths: list[str], seconds: float, pause: float) -> st
 
 def latency(options: argparse.Namespace) -> None:
     """One image, alone and beside a huge synthesis; and many clients polling that synthesis."""
-    with _service(options, options.workers) as service:
+    with warm_service(options.workers, options.team, options.scratch) as service:
         print("one image, idle:", _spread(_localize_one(service, options.count)))
         huge = service.client.start("/synthesize", json=_HUGE)
         service.client.under_way(huge)
@@ -96,7 +98,7 @@ def throughput(options: argparse.Namespace) -> None:
     spec = {"identities": options.identities, "samples": options.samples, "seed": 1}
     count, rates = options.identities * options.samples, {}
     for workers in (1, 2):
-        with _service(options, workers) as service:
+        with warm_service(workers, options.team, options.scratch) as service:
             out, start = service.folder / "out.zip", time.perf_counter()
             job = _await(service, service.client.start("/synthesize", json=spec))
             _download(service, job, out)
@@ -117,7 +119,7 @@ def large(options: argparse.Namespace) -> None:
     """Cui's experiment: time, memory and disk, then a download that is cut off and resumed."""
     spec = {"method": "pca", "camera": "close", "difficulty": "ideal", "format": "jpeg", "seed": 1}
     spec |= {"identities": options.identities, "samples": options.samples}
-    with _service(options, options.workers) as service:
+    with warm_service(options.workers, options.team, options.scratch) as service:
         job = _await(service, service.client.start("/synthesize", json=spec), watch=True)
         out, start = service.folder / "out.zip", time.perf_counter()
         _download(service, job, out, stop_after=0.4)

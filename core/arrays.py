@@ -24,7 +24,7 @@ def unpack(cls: type[Record], data: bytes) -> Record:
 
 
 def _flatten(record: Any, prefix: str) -> dict[str, Any]:
-    arrays = {}
+    arrays: dict[str, Any] = {}
     for field in dataclasses.fields(record):
         value = getattr(record, field.name)
         if dataclasses.is_dataclass(value):

@@ -1,10 +1,13 @@
 """The base of every model that users fill in."""
 
 import difflib
+import json
 from collections.abc import Mapping
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, model_validator
+
+from collarette.core.errors import InputError
 
 
 class Settings(BaseModel):
@@ -28,7 +31,7 @@ class Settings(BaseModel):
         names = {name.lower(): name for name in cls.model_fields}
         meant: dict[str, Any] = {}
         for written, value in given.items():
-            name = names.get(str(written).strip().lower(), written)
+            name = names.get(str(written).strip().lower(), str(written))
             if name in meant:
                 raise ValueError(f"{name} is given twice")
             if name in cls.model_fields:
@@ -43,9 +46,23 @@ def _as_typed(name: str, annotation: Any, value: Any) -> Any:
     options = (annotation, *get_args(annotation))
     if isinstance(value, bool) and (int in options or float in options):
         raise ValueError(f"{name} must be a number, not true or false")
-    if isinstance(value, str) and Literal in map(get_origin, options):
+    if isinstance(value, str) and any(get_origin(option) is Literal for option in options):
         return value.strip().lower()
     return value
+
+
+def parse_json(data: bytes) -> Any:
+    """JSON in UTF-8 or UTF-16, with or without a byte-order mark. A repeated name is refused."""
+    return json.loads(data, object_pairs_hook=_without_repeats)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in values:
+            raise InputError(f"{name[:100]} is given twice.", name[:100])
+        values[name] = value
+    return values
 
 
 def explain(model: type[BaseModel], fault: Mapping[str, Any]) -> str:

@@ -1,12 +1,15 @@
 """The `collarette` command. Commands import the science only when they run, so help is quick."""
 
-import importlib.util
+import importlib
 import os
 import signal
 import sys
 from typing import Annotated
 
 import typer
+
+from collarette.core.errors import CollaretteError
+from collarette.core.threads import ONE_THREAD
 
 _COMMANDS = ("synthesize", "localize", "analyze", "validate", "serve", "worker", "migrate")
 
@@ -19,8 +22,7 @@ cli = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _name in _COMMANDS:
-    if importlib.util.find_spec(f"{__name__}.{_name}"):
-        cli.command(_name)(importlib.import_module(f"{__name__}.{_name}").command)
+    cli.command(_name)(importlib.import_module(f"{__name__}.{_name}").command)
 
 
 def _print_version(wanted: bool) -> None:
@@ -40,10 +42,7 @@ def _options(
 
 def main() -> None:
     """Run the command in `sys.argv`. An expected failure is one line and exit status 1."""
-    from collarette.core.errors import CollaretteError
-
-    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
-        os.environ[name] = "1"  # work is parallel by process; numpy reads these when it loads
+    os.environ.update(ONE_THREAD)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that scratch files are removed
     try:
         cli(prog_name="collarette")

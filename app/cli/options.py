@@ -2,7 +2,6 @@
 
 import functools
 import inspect
-import json
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
@@ -12,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
 
 from collarette.core.errors import InputError
-from collarette.core.settings import explain
+from collarette.core.settings import explain, parse_json
 
 Request = TypeVar("Request", bound=BaseModel)
 Command = Callable[..., None]
@@ -82,6 +81,6 @@ def _option(name: str, field: FieldInfo) -> inspect.Parameter:
 
 def _json(text: str) -> Any:
     try:
-        return json.loads(text)
+        return parse_json(text.encode())
     except ValueError as error:
         raise typer.BadParameter(f"not JSON: {error}") from error

@@ -10,6 +10,7 @@ import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from pydantic import BaseModel
 from rich.console import Console
@@ -73,9 +74,7 @@ class Runner:
         ]
         if self.target and self.target.resolve() in (path.resolve() for path in paths):
             raise InputError(f"{self.target} is an input, and writing the result would replace it")
-        return [
-            Upload(name.as_posix(), functools.partial(open, file, "rb")) for name, file in files
-        ]
+        return [Upload(name.as_posix(), functools.partial(_open, file)) for name, file in files]
 
     def _walk(self, folder: Path, above: set[Path]) -> Iterator[Path]:
         """The files below a folder, through links but not round loops, less this run's own."""
@@ -87,6 +86,10 @@ class Runner:
                 yield from self._walk(path, above | {real})
             elif path.is_file():
                 yield path
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 @contextlib.contextmanager

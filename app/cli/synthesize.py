@@ -1,6 +1,5 @@
 """`collarette synthesize`."""
 
-import json
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,6 +7,7 @@ import typer
 
 from collarette.app.cli.options import AsJson, Out, Workers, request, with_fields
 from collarette.core.errors import InputError
+from collarette.core.settings import parse_json
 from collarette.core.synthesis.spec import Spec
 from collarette.worker.kinds.requests import Localize
 
@@ -48,14 +48,8 @@ def command(
 
 
 def _read_spec(path: Path) -> dict[str, Any]:
-    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        names = [name for name, _ in pairs]
-        if repeated := [name for name in set(names) if names.count(name) > 1]:
-            raise InputError(f"{path} gives {min(repeated)} twice")
-        return dict(pairs)
-
     try:
-        fields = json.loads(path.read_bytes(), object_pairs_hook=without_repeats)
+        fields = parse_json(path.read_bytes())
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not JSON: {error}") from error
     if not isinstance(fields, dict):

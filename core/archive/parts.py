@@ -93,7 +93,7 @@ class Archive:
             return _INDEX.unpack(self.index.read(number * _INDEX.size, (number + 1) * _INDEX.size))
 
         count, key = self.index.size // _INDEX.size, _hash(name)
-        number = bisect.bisect_left(range(count), (key,), key=record)
+        number = bisect.bisect_left(range(count), key, key=lambda number: record(number)[0])
         if number == count or record(number)[0] != key:
             raise KeyError(name)
         _, offset, size, crc = record(number)

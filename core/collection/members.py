@@ -91,7 +91,7 @@ def tidy(path: str) -> str:
 def _entries(file: IO[bytes], name: str) -> list[zipfile.ZipInfo]:
     size = file.seek(0, io.SEEK_END)
     try:
-        entries = zipfile.ZipFile(_Watched(file)).infolist()  # type: ignore[call-overload]
+        entries = zipfile.ZipFile(_Watched(file)).infolist()
     except (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError) as error:
         raise InputError(f"{name} is a zip that is cut off or damaged", name) from error
     if not all(0 <= entry.header_offset < size for entry in entries):

@@ -19,6 +19,7 @@ from collarette.core.synthesis.population import generate
 from collarette.core.synthesis.spec import Spec
 from collarette.worker import database
 from collarette.worker.config import PREFIX, Config
+from tests import zips
 from tests.service.servers import free_ports, until
 
 COLLARETTE = [sys.executable, "-P", "-m", "collarette.app.cli"]
@@ -163,11 +164,7 @@ def upload(files):
 
 def zipped(files):
     """httpx's `files` for one zip of them."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return upload({"eyes.zip": buffer.getvalue()})
+    return upload({"eyes.zip": zips.zipped(files, zipfile.ZIP_STORED)})
 
 
 def contents(archive):

@@ -104,7 +104,8 @@ def _localize(job: Job[Localize], item: Item, stem: str, zip_: PartWriter) -> tu
         pictures["enhanced"] = images.encode(localization.enhance(strip))
     if job.request.overlays:
         pictures["overlay"] = images.encode(localization.overlay(eye))
-    shared = eye_tables.add_pictures(zip_, stem, pictures) | {"confidence": float(eye.confidence)}
+    confidence = float(eye.confidence) if isinstance(eye, localization.Found) else None
+    shared = eye_tables.add_pictures(zip_, stem, pictures) | {"confidence": confidence}
     geometry = eye.geometry
     details = {
         "width": eye.image.shape[1],

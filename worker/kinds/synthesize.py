@@ -158,8 +158,10 @@ def _shard_images(spec: Spec, watched: int) -> int:
 def _nearest(reports: Iterable[Json]) -> Json:
     """The least distances to the source, and the redraws in all. Empty reports are passed over."""
     given = [report for report in reports if report]
-    merges = {"closest_whole": min, "closest_sector": min, "redraws": sum}
-    return {key: merge(report[key] for report in given) for key, merge in merges.items() if given}
+    if not given:
+        return {}
+    least = {key: min(each[key] for each in given) for key in ("closest_whole", "closest_sector")}
+    return least | {"redraws": sum(each["redraws"] for each in given)}
 
 
 @functools.lru_cache(maxsize=2)

@@ -5,8 +5,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from collarette.core.synthesis import anatomy, periodic
+from collarette.core.synthesis.bank import EDGE_ROWS, Bank
 from collarette.core.synthesis.mrf import disguise, patches, seams
-from collarette.core.synthesis.mrf.bank import EDGE_ROWS, Bank
 from collarette.core.synthesis.mrf.index import TRAIT_UNIT, Index, halve
 from collarette.core.synthesis.periodic import Field
 

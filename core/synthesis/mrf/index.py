@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
 from collarette.core.synthesis import periodic
-from collarette.core.synthesis.mrf.bank import Bank
+from collarette.core.synthesis.bank import Bank
 from collarette.core.synthesis.periodic import Field
 
 ROWS, COLUMNS = STRIP_ROWS // 2, STRIP_COLUMNS // 2

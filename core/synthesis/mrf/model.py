@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from collarette.core.errors import InputError
 from collarette.core.eye import CLEAR
+from collarette.core.synthesis.bank import Bank, prepare
 from collarette.core.synthesis.mrf import neighbourhoods, primitives
-from collarette.core.synthesis.mrf.bank import Bank, prepare
 from collarette.core.synthesis.mrf.index import Index, build
 from collarette.core.synthesis.mrf.settings import Mrf, Primitive
 from collarette.core.synthesis.texture import Examples

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from collarette.core import analysis
-from collarette.core.synthesis.mrf.bank import Bank
+from collarette.core.synthesis.bank import Bank
 
 ANALYZED = 16
 """Strips whose interaction structures are pooled. More changes only the weakest cliques."""

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
-from collarette.core.synthesis.mrf.bank import EDGE_ROWS, Bank
+from collarette.core.synthesis.bank import EDGE_ROWS, Bank
 
 CANDIDATES = 48
 """Squares looked at for each primitive. More finds a clear one in a more covered eye."""

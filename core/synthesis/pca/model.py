@@ -11,7 +11,7 @@ from collarette.core.errors import InputError
 from collarette.core.eye import CLEAR, Floats
 from collarette.core.limits import SYNTHETIC_IMAGES
 from collarette.core.randomness import stream
-from collarette.core.synthesis.mrf.bank import prepare
+from collarette.core.synthesis.bank import prepare
 from collarette.core.synthesis.pca import basis as bases
 from collarette.core.synthesis.pca import super_resolution
 from collarette.core.synthesis.pca.basis import Basis, Vectors
