@@ -175,20 +175,23 @@ def _print_cui(results: dict[str, Json]) -> None:
 
 def _draw(reports: dict[str, Path], target: Path) -> None:
     """Figures 3.14 and 8: each default method's distances, over those of its real reference."""
-    panels = (("MRF, default", "haar", "Manhattan"), ("PCA, default", "gabor", "Hamming"))
+    panels = (
+        ("MRF, default", "haar", "Manhattan", np.linspace(5, 50, 46)),
+        ("PCA, default", "gabor", "Hamming", np.linspace(-0.015, 0.525, 37)),
+    )
     with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "papers", "font.size": 9}):
         figure = Figure((9, 3), layout="constrained")
-        for axes, (name, matcher, unit) in zip(figure.subplots(1, 2), panels, strict=True):
+        for axes, (name, matcher, unit, edges) in zip(figure.subplots(1, 2), panels, strict=True):
             with zipfile.ZipFile(reports[name]) as archive:
                 for kind, colour in (("genuine", "#0b6e75"), ("impostor", "#c2571a")):
                     for folder, label, style in (("", name, "-"), ("reference/", REAL, "--")):
                         scores = np.loadtxt(archive.open(f"scores/{folder}{matcher}/{kind}.txt"))
-                        shares, edges = np.histogram(scores, 30, density=True)
+                        shares = np.histogram(scores, edges, density=True)[0]
                         centres = (edges[1:] + edges[:-1]) / 2
                         axes.plot(centres, shares, style, color=colour, label=f"{label}: {kind}")
             axes.set(title=matcher.capitalize(), xlabel=f"{unit} distance", yticks=[], ylim=0)
             axes.spines[["left", "top", "right"]].set_visible(False)
-            axes.legend(frameon=False, fontsize=8, loc="upper left")
+            axes.legend(frameon=False, fontsize=8)
         target.parent.mkdir(parents=True, exist_ok=True)
         figure.savefig(target, metadata={"Date": None})
 
