@@ -20,7 +20,7 @@ _BASIS = np.vstack([np.ones(RAYS), _TURNS.view(float).T])
 # Stiffness holds back the radius, the centre's x and y, and then each harmonic's two parts. It is
 # in rays' worth of evidence: more bridges a lid better, less follows an odd shape better.
 _PUPIL_STIFFNESS = np.array([0.001, 0.01, 0.01, 1, 1, 4, 4, 8, 8])
-_LIMBUS_STIFFNESS = np.array([0.001, 0.1, 2.0, 10, 10])
+_LIMBUS_STIFFNESS = np.array([0.001, 0.1, 6, 10, 10])
 _PUPIL_REACH, _LIMBUS_REACH = 0.4, 0.2  # share of the radius searched on each side
 _GLINT = np.ones((1, 13), np.uint8)
 _GLARE = 1.6  # times the iris's grey; a ray that is brighter crosses a reflection

@@ -31,6 +31,7 @@ _SIGNS = {
     "contrast": (0.05, 0.3, "nothing is as much darker than its surroundings as a pupil is"),
     "closure": (0.4, 0.8, "no dark patch has an edge all round it, as a pupil has"),
     "sharpness": (0.25, 0.6, "no dark patch has as crisp an edge as a pupil"),
+    "steepness": (0, 0.36, "no dark patch has as crisp an edge as a pupil"),
     "regularity": (1.4, 0.45, "no dark patch has as even an edge as a pupil"),
     "flatness": (0.35, 0.1, "no dark patch is as evenly dark as a pupil"),
     "evenness": (0.42, 0.17, "no dark patch has an even ring round it, as an iris is"),
@@ -72,6 +73,7 @@ def by_pupil(pyramid: Pyramid, pupil: Contour, iris: Contour) -> Reading:
     outer = rings(iris, np.array([0.79, 0.93, 1.07, 1.21]))
     between = inner[:, -1:] + (outer[:, 1:2] - inner[:, -1:]) * np.array([0.2, 0.4, 0.6, 0.8])
     greys = pyramid.sample(np.hstack([inner, between, outer]), iris.r / 60).astype(np.float32)
+    brink = pyramid.sample(rings(pupil, np.array([0.93, 1.07])), pupil.r / 30).astype(np.float32)
 
     darks = np.sort(greys[:, :3], axis=0)[RAYS // 4]  # a low quantile sees past reflections
     (body,) = _quantiles(greys[SIDES, 5:9], 0.5)
@@ -96,6 +98,7 @@ def by_pupil(pyramid: Pyramid, pupil: Contour, iris: Contour) -> Reading:
         contrast=depth / (max(body - pyramid.black, 0) + 8),
         closure=np.clip(steps / 0.4, 0, 1) @ _SHARES,
         sharpness=typical,
+        steepness=_quantiles(np.diff(brink[_BELOW_LID]), 0.5)[0] / depth,
         regularity=(high - low) / max(typical, 0.01),
         flatness=(darks[2] - darks.min()) / depth,
         evenness=(bright - dim) / 2 / (depth + 0.6 * max(sclera - body, 0)),

@@ -14,13 +14,17 @@ _UNDER_LID = 0.15  # trust in a ray that a lid covers, in case the lid is mispla
 _OFF_SIDES = 0.5  # trust in the limbus's top and bottom, where a lid's edge runs alongside
 _PUPIL_DRIFT = 0.08  # of the iris's radius, by which a pupil may lie off its centre in daylight
 _SETTLING = 3  # rounds
+_SETTLED = 0.03  # iris radii; boundaries that moved more are followed again, which takes time
 _LEAST_ROOM = 0.03  # iris radii between the boundaries; with less, one has slipped onto the other
 
 
 def refine(pyramid: Pyramid, reading: Reading) -> Geometry:
     """The geometry of a reading, with both boundaries followed where the lids leave them open."""
     if not reading.pupil_guessed:
-        return _follow(pyramid, reading.pupil, reading.iris)
+        first = _follow(pyramid, reading.pupil, reading.iris)
+        moved = _shift(first.iris, reading.iris) + _shift(first.pupil, reading.pupil)
+        settled = moved + abs(first.iris.r - reading.iris.r) <= _SETTLED * reading.iris.r
+        return first if settled else _follow(pyramid, first.pupil, first.iris)
     # The limbus was found without a pupil to steady it, so the two settle in turn.
     iris = reading.iris
     for _ in range(_SETTLING):
@@ -44,3 +48,7 @@ def _follow(pyramid: Pyramid, pupil: Contour, iris: Contour) -> Geometry:
     pupil = contours.follow_pupil(pyramid, pupil, np.where(open_pupil, 1, _UNDER_LID))
     sound = evidence.room(pupil, iris) > _LEAST_ROOM
     return replace(rough, pupil=pupil, iris=iris) if sound else rough
+
+
+def _shift(a: Contour, b: Contour) -> float:
+    return abs(complex(a.x - b.x, a.y - b.y))
