@@ -7,7 +7,7 @@ run: .venv/installed ## Serve on http://127.0.0.1:8000
 	$(BIN)/collarette serve $(ARGS)
 
 test: .venv/installed-dev ## Run the tests
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 check: .venv/installed-dev ## Lint, and check types and imports
 	$(BIN)/ruff check .

@@ -23,7 +23,7 @@ def test_every_route_but_health_needs_a_key(team):
                 response = stranger.request(method, path.replace("{", "").replace("}", ""))
                 problem(response, 401)
                 assert response.headers["www-authenticate"] == "Bearer"
-        assert stranger.get("/health").json()["workers"] == 2
+    until(lambda: stranger.get("/health").json().get("workers") == 2)  # they start after the API
 
 
 def test_an_owner_has_no_way_to_anothers_job(team, anns):

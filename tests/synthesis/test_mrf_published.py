@@ -12,9 +12,8 @@ from pydantic import ValidationError
 from collarette.core import arrays
 from collarette.core.errors import InputError
 from collarette.core.eye import Strip
-from collarette.core.synthesis import anatomy, mrf, periodic, privacy
+from collarette.core.synthesis import anatomy, bank, mrf, periodic, privacy
 from collarette.core.synthesis.mrf import (
-    bank,
     neighbourhoods,
     pixelwise,
     primitives,
