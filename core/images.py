@@ -53,6 +53,11 @@ def decode(data: bytes) -> Grey:
     return np.ascontiguousarray(colour[..., :3])
 
 
+def decode_own(data: bytes) -> Grey:
+    """A mask or strip that `encode` wrote. It needs none of `decode`'s care, and is quicker."""
+    return np.asarray(cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_GRAYSCALE), np.uint8)
+
+
 def as_8_bits(pixels: np.ndarray) -> Grey:
     """Samples of any depth as 8 bits: 10, 12 or 14 bits stored in 16, or floats from 0 to 1."""
     if pixels.dtype == np.uint8:

@@ -9,15 +9,11 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from pydantic import TypeAdapter
 
-from collarette.core import images
 from collarette.core.archive import layout, table
 from collarette.core.archive.parts import Archive
 from collarette.core.archive.spans import Span
-from collarette.core.collection import Item, Survey, Upload, read_image, survey
+from collarette.core.collection import Item, Survey, Upload, survey
 from collarette.core.collection.items import listed_items
-from collarette.core.eye import Eye, Grey, Strip
-from collarette.core.localization.pyramid import as_grey
-from collarette.core.synthesis.sources import SourceImage
 from collarette.worker.archives import open_archive
 from collarette.worker.storage import Folder
 from collarette.worker.task import Finished
@@ -41,7 +37,7 @@ def survey_of(job: Finished) -> Survey:
 
 def drawn_items(job: Finished) -> Iterator[Item]:
     """The images of a synthesize job one at a time, as there can be millions."""
-    archive = _open_for_many_reads(job)
+    archive = open_for_many_reads(job)
     return listed_items(rows_of(archive), archive.locate, synthetic=True)
 
 
@@ -50,30 +46,6 @@ def rows_of(archive: Archive) -> Iterator[dict[str, str]]:
     text = io.TextIOWrapper(archive.member(layout.TABLE).open(), "utf-8", newline="")
     for row in csv.DictReader(text):
         yield row | {column: table.unescape(row[column]) for column in ("image", "identity")}
-
-
-def source_images(job: Finished) -> list[SourceImage]:
-    """The images in which a localize job found an iris."""
-    archive, items = _open_for_many_reads(job), {item.name: item for item in survey_of(job).items}
-
-    def picture(path: str) -> Grey:
-        return images.decode(archive.read(path))
-
-    def source_image(row: dict[str, str]) -> SourceImage:
-        name, mask, strip, strip_mask = (
-            row[key] for key in ("image", "mask", "strip", "strip_mask")
-        )
-        geometry = layout.geometry_of(row)
-        return SourceImage(
-            name,
-            row["identity"],
-            float(row["usable_area"]),
-            float(row["sharpness"]),
-            lambda: Strip(picture(strip), picture(strip_mask)),
-            lambda: Eye(as_grey(read_image(job.uploads, items[name])), geometry, picture(mask)),
-        )
-
-    return [source_image(row) for row in rows_of(archive) if row["status"] == "ok"]
 
 
 def store_items(folder: Folder, name: str, items: Iterable[Item]) -> None:
@@ -106,6 +78,7 @@ def shards_of(items: Sequence[Item]) -> list[range]:
     return shards
 
 
-def _open_for_many_reads(job: Finished) -> Archive:
+def open_for_many_reads(job: Finished) -> Archive:
+    """A job's archive, with its index in memory."""
     archive = open_archive(job.output.folder)
     return dataclasses.replace(archive, index=Span.of(archive.index.open().read()))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from collarette.core.errors import InputError
 from collarette.core.eye import CLEAR, Strip
-from collarette.core.synthesis.periodic import blur
+from collarette.core.periodic import blur
 
 Field = NDArray[np.float32]
 

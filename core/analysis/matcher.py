@@ -7,7 +7,7 @@ import numpy as np
 
 from collarette.core.analysis.details import Detail
 from collarette.core.analysis.elastic import Pattern, fit
-from collarette.core.synthesis.periodic import blur
+from collarette.core.periodic import blur
 
 _NOISE = 1.0  # an image's noise against its signal: more favours cells that many images saw
 _PATCH = (1.5, 3.0)  # sigmas, in cells, over which the images' agreement is judged

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from collarette.core import periodic
 from collarette.core.eye import CLEAR, STRIP_ROWS, Grey
-from collarette.core.synthesis import periodic
 from collarette.core.synthesis.lighting import flatten
 
 INTRUDING = 2.3

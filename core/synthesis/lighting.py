@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from collarette.core.eye import CLEAR, Grey
-from collarette.core.synthesis.periodic import blur, enlarge
+from collarette.core.periodic import blur, enlarge
 
 GRID = (8, 64)
 """Rows and columns at which the light is estimated."""

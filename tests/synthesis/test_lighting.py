@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from collarette.core import periodic
 from collarette.core.eye import CLEAR, COVERED
-from collarette.core.synthesis import anatomy, periodic
+from collarette.core.synthesis import anatomy
 from collarette.core.synthesis.lighting import flatten
 
 ALL_CLEAR = np.full((64, 512), CLEAR, np.uint8)

@@ -6,10 +6,10 @@ import itertools
 import numpy as np
 import pytest
 
-from collarette.core import arrays, matching
+from collarette.core import arrays, matching, periodic
 from collarette.core.errors import InputError
 from collarette.core.eye import CLEAR, Strip
-from collarette.core.synthesis import anatomy, bank, mrf, periodic, privacy
+from collarette.core.synthesis import anatomy, bank, mrf, privacy
 from collarette.core.synthesis.mrf import coherent, disguise, patches, seams
 from collarette.core.synthesis.mrf.index import COLUMNS
 from collarette.core.synthesis.mrf.patches import COLUMN, LEFT, MIRRORED, ROW, STRIP, TOP

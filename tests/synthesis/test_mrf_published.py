@@ -9,10 +9,10 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from collarette.core import arrays
+from collarette.core import arrays, periodic
 from collarette.core.errors import InputError
 from collarette.core.eye import Strip
-from collarette.core.synthesis import anatomy, bank, mrf, periodic, privacy
+from collarette.core.synthesis import anatomy, bank, mrf, privacy
 from collarette.core.synthesis.mrf import (
     neighbourhoods,
     pixelwise,

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from collarette.core import arrays
+from collarette.core import arrays, periodic
 from collarette.core.eye import CLEAR, Strip
-from collarette.core.synthesis import anatomy, periodic, privacy
+from collarette.core.synthesis import anatomy, privacy
 from collarette.core.synthesis.privacy import phases, watchlist
 from collarette.core.synthesis.texture import Texture
 

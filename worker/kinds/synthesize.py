@@ -17,7 +17,7 @@ from collarette.core.synthesis.population import Clearance, Population, Sample
 from collarette.core.synthesis.spec import Spec
 from collarette.worker import eye_tables
 from collarette.worker.archives import part, seal
-from collarette.worker.collections import source_images
+from collarette.worker.sources import source_images
 from collarette.worker.storage import Folder
 from collarette.worker.task import Job, Json, Kind, Plan, Task, split
 

@@ -9,9 +9,9 @@ import functools
 import cv2
 import numpy as np
 
+from collarette.core import periodic
 from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
-from collarette.core.synthesis import periodic
-from collarette.core.synthesis.periodic import Field
+from collarette.core.periodic import Field
 
 SCALE = 1.5
 """Canvas cells to a strip's cell. More keeps edges crisp in larger images, and costs time."""

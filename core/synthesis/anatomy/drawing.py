@@ -3,9 +3,10 @@
 import cv2
 import numpy as np
 
+from collarette.core import periodic
 from collarette.core.eye import CLEAR, STRIP_COLUMNS, STRIP_ROWS
+from collarette.core.periodic import Field
 from collarette.core.randomness import stream
-from collarette.core.synthesis import periodic
 from collarette.core.synthesis.anatomy import crypts, stroma, surface
 from collarette.core.synthesis.anatomy.canvas import (
     COLUMNS,
@@ -17,7 +18,6 @@ from collarette.core.synthesis.anatomy.canvas import (
     ramp,
 )
 from collarette.core.synthesis.anatomy.traits import Traits
-from collarette.core.synthesis.periodic import Field
 from collarette.core.synthesis.texture import Examples, Texture
 
 MOST_RELIEF = np.float32(0.2)

@@ -6,8 +6,8 @@ import numpy as np
 
 from collarette.core.compiled import kernel
 from collarette.core.eye import Floats
+from collarette.core.periodic import Field
 from collarette.core.synthesis.anatomy.canvas import COLUMNS, ROWS, SCALE
-from collarette.core.synthesis.periodic import Field
 
 REACH, DEEPEST = 3.0, 8.0
 """How far outside an opening, and inside it, its section is drawn, in strip cells."""

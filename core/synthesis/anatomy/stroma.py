@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from collarette.core.eye import STRIP_COLUMNS
+from collarette.core.periodic import Field
 from collarette.core.synthesis.anatomy.canvas import (
     COLUMNS,
     DOWN,
@@ -17,7 +18,6 @@ from collarette.core.synthesis.anatomy.canvas import (
 )
 from collarette.core.synthesis.anatomy.hollows import Hollows, carve
 from collarette.core.synthesis.anatomy.traits import Traits
-from collarette.core.synthesis.periodic import Field
 
 
 def fibres(rng: np.random.Generator, traits: Traits) -> Field:

@@ -3,10 +3,10 @@
 import numpy as np
 
 from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
+from collarette.core.periodic import Field
 from collarette.core.synthesis.anatomy.canvas import DOWN, bump, layered_noise, noise, ramp
 from collarette.core.synthesis.anatomy.hollows import Hollows, carve
 from collarette.core.synthesis.anatomy.traits import Traits
-from collarette.core.synthesis.periodic import Field
 
 
 def mottling(rng: np.random.Generator) -> Field:

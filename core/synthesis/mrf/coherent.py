@@ -4,11 +4,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from collarette.core.synthesis import anatomy, periodic
+from collarette.core import periodic
+from collarette.core.periodic import Field
+from collarette.core.synthesis import anatomy
 from collarette.core.synthesis.bank import EDGE_ROWS, Bank
 from collarette.core.synthesis.mrf import disguise, patches, seams
 from collarette.core.synthesis.mrf.index import TRAIT_UNIT, Index, halve
-from collarette.core.synthesis.periodic import Field
 
 KIN = 16
 """Eyes that give patches to one identity. Fewer keeps its character, and takes more of each."""

@@ -6,9 +6,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import fft
 
+from collarette.core import periodic
 from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
-from collarette.core.synthesis import periodic
-from collarette.core.synthesis.periodic import Field
+from collarette.core.periodic import Field
 
 WARP_GRID = (4, 32)
 """Rows and columns of independent displacements. Finer bends a crypt more than it moves it."""

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from collarette.core import periodic
 from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
-from collarette.core.synthesis import periodic
+from collarette.core.periodic import Field
 from collarette.core.synthesis.bank import Bank
-from collarette.core.synthesis.periodic import Field
 
 ROWS, COLUMNS = STRIP_ROWS // 2, STRIP_COLUMNS // 2
 HIGH, WIDE = 14, 16

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from collarette.core.compiled import kernel
+from collarette.core.periodic import Field
 from collarette.core.synthesis.mrf.index import COLUMNS, HIGH, ROWS, TRAIT_UNIT, TRAITS, WIDE, Index
-from collarette.core.synthesis.periodic import Field
 
 Integers = NDArray[np.int64]
 

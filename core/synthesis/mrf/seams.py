@@ -8,6 +8,7 @@ from scipy import fft
 
 from collarette.core.compiled import kernel
 from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
+from collarette.core.periodic import Field
 from collarette.core.synthesis.mrf.index import HIGH, WIDE
 from collarette.core.synthesis.mrf.patches import (
     COLUMN,
@@ -19,7 +20,6 @@ from collarette.core.synthesis.mrf.patches import (
     TOP,
     TOPS,
 )
-from collarette.core.synthesis.periodic import Field
 
 REACH = 4.0
 """Pixels over which a step at a cut is spread. More hides it better and shifts more of a patch."""

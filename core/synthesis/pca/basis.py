@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from collarette.core.errors import InputError
 from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
-from collarette.core.synthesis.periodic import enlarge
+from collarette.core.periodic import enlarge
 
 Vectors = NDArray[np.float32]
 

@@ -76,7 +76,10 @@ def learn(examples: Examples, settings: Pca, seed: int, photographed: bool) -> M
     _check_enough(examples.eyes[kept], settings)
     bank = prepare(examples.pixels[kept], examples.masks[kept], examples.eyes[kept], photographed)
     best = np.sort(np.unique(bank.eyes, return_index=True)[1])
-    strips = GREY * bank.profiles[:, :, None] * (1 + bank.details * bank.clear)
+    strips = bank.details  # changed in place, as each copy would take up to 67 MB
+    strips *= bank.clear
+    strips += 1
+    strips *= GREY * bank.profiles[:, :, None]
     vectors = bases.downsample(strips)
 
     published = settings.form == "published"

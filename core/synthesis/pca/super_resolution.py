@@ -51,9 +51,12 @@ class Library:
 
 def collect(strips: Vectors, clear: NDArray[np.bool_], coarse: Vectors) -> Library:
     """The library of strips with these clear cells and these coarse vectors."""
-    details = strips - np.array([upsample(vector) for vector in coarse])
+    details = strips.copy()
+    for strip, vector in zip(details, coarse, strict=True):
+        strip -= upsample(vector)
     profile = details.mean(axis=(0, 2))[:, None]
-    details = (details - profile) * clear
+    details -= profile
+    details *= clear
 
     zones = (len(strips), 8, -1)
     energy = np.square(details).reshape(zones).sum(axis=2)
