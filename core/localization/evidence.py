@@ -21,6 +21,7 @@ _LEVEL = _ARCS[np.abs(np.sin(ANGLES[_ARCS]) - 0.1) < 0.3].reshape(2, -1)
 _UNDER = np.sin(ANGLES) > 0.9
 _SKIN = 0.56  # blue over red, in the middle of the range of skin
 _GLARE = 240  # grey; a ray that is brighter within the iris crosses a reflection, as from glasses
+_LIT_IRIS = 70  # grey; higher answers darker eyes, and more dark textures
 _LEAST_PUPIL_STEP = 0.1  # log brightness; a fainter pupil is placed no better than by a guess
 _SHARES = np.where(np.sin(ANGLES) > -0.6, 1, 0.4)
 _SHARES /= _SHARES.sum()
@@ -101,7 +102,7 @@ def by_pupil(pyramid: Pyramid, pupil: Contour, iris: Contour) -> Reading:
         steepness=_quantiles(np.diff(brink[_BELOW_LID]), 0.5)[0] / depth,
         regularity=(high - low) / max(typical, 0.01),
         flatness=(darks[2] - darks.min()) / depth,
-        evenness=(bright - dim) / 2 / (depth + 0.6 * max(sclera - body, 0)),
+        evenness=_unevenness(body - depth, dim, body, bright, sclera),
         limbus=np.clip(rises[seen, 1] / grain, -1, 1).sum() / (seen.sum() + 1),
         crest=1 - (before + after) / (across + 1),
         fill=(_quantiles(greys[:, :4], 0.5)[0] - darks.min()) / depth,
@@ -112,6 +113,16 @@ def by_pupil(pyramid: Pyramid, pupil: Contour, iris: Contour) -> Reading:
         bulk=pupil.r,
         framing=framed.mean(),
     )
+
+
+def _unevenness(*greys: float) -> float:
+    """The ring's spread against its contrast, from the greys of pupil, ring (three) and sclera.
+
+    In an underexposed image the lid's shadow is nearly as dark as the pupil, so greys are lifted.
+    """
+    lift = min(max(greys[2] / _LIT_IRIS, 0.45), 1)
+    pupil, dim, body, bright, sclera = (max(grey, 0) ** lift for grey in greys)
+    return (bright - dim) / 2 / max(body - pupil + 0.6 * max(sclera - body, 0), 0.1)
 
 
 def room(pupil: Contour, iris: Contour) -> float:
