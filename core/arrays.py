@@ -3,24 +3,33 @@
 import dataclasses
 import io
 import typing
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 import numpy as np
 
 Record = TypeVar("Record")
 
 
+def save(record: Any, file: IO[bytes]) -> None:
+    """Write an .npz of a dataclass of arrays, numbers, text, None or further such dataclasses."""
+    np.savez(file, allow_pickle=False, **_flatten(record, ""))
+
+
+def load(cls: type[Record], file: IO[bytes]) -> Record:
+    """The `cls` that `save` wrote."""
+    with np.load(file) as arrays:
+        return _build(cls, dict(arrays), "")
+
+
 def pack(record: Any) -> bytes:
-    """An .npz of a dataclass whose fields are arrays, numbers, text, None or such dataclasses."""
-    buffer = io.BytesIO()
-    np.savez(buffer, allow_pickle=False, **_flatten(record, ""))
+    """What `save` writes, for a record that is small enough to hold twice."""
+    save(record, buffer := io.BytesIO())
     return buffer.getvalue()
 
 
 def unpack(cls: type[Record], data: bytes) -> Record:
     """The `cls` that `pack` wrote."""
-    with np.load(io.BytesIO(data)) as arrays:
-        return _build(cls, dict(arrays), "")
+    return load(cls, io.BytesIO(data))
 
 
 def _flatten(record: Any, prefix: str) -> dict[str, Any]:

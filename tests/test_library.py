@@ -1,8 +1,11 @@
+import dataclasses
+
 import numpy as np
 import pytest
 
-from collarette.core import InputError, NoIrisError, compare, localize, synthesize, unwrap
+from collarette.core import InputError, NoIrisError, arrays, compare, localize, synthesize, unwrap
 from collarette.core.synthesis import Spec, population
+from collarette.core.synthesis.capture import learn_sensor
 from collarette.core.synthesis.privacy import watch
 from collarette.core.synthesis.texture import Iris, Texture
 
@@ -62,3 +65,22 @@ def test_a_method_that_only_copies_fails_with_the_reason(close_samples, monkeypa
     watching = population.Population(None, None, watch([strip]), None, "digest")
     with pytest.raises(population.LeakError, match="all 20 draws"):
         next(population.generate(Spec(), watching))
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"method": "mrf"},
+        {"method": "mrf", "mrf": {"neighbourhood_shape": "learned"}},
+        {"method": "pca", "pca": {"components": 8}},
+        {"method": "pca", "pca": {"components": 8, "form": "published"}},
+    ],
+)
+def test_a_stored_population_draws_the_same_pixels(fields, close_samples):
+    """The worker that planned a job draws from what it learned, and the others from storage."""
+    spec = Spec(identities=2, samples=2, seed=4, camera="close", **fields)
+    sensor = learn_sensor([sample.eye for sample in close_samples])
+    learned = dataclasses.replace(population.prepare(spec), sensor=sensor)
+    stored = arrays.unpack(population.Population, arrays.pack(learned))
+    for a, b in zip(*(population.generate(spec, each) for each in (learned, stored)), strict=True):
+        np.testing.assert_array_equal(a.eye.image, b.eye.image)

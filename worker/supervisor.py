@@ -17,6 +17,7 @@ from collarette.worker.backend import Backend
 from collarette.worker.leases import Ending, Setback
 from collarette.worker.runner import STALLED
 
+_ONE_HEAP = {"MALLOC_ARENA_MAX": "1"}  # so that jobs reuse what the warming thread has freed
 _SHORTEST_LIFE = 2.0  # seconds from one start to the next, so that a broken install cannot spin
 _SWEEP_SECONDS = 0.5
 _ERASE_SECONDS = 2.0
@@ -77,7 +78,7 @@ def _keep_worker(backend: Backend, stop: threading.Event) -> None:
 def _run_worker(backend: Backend, worker: str, stop: threading.Event) -> int:
     """Start a worker, and return its exit status when it dies or `stop` is set."""
     command = [sys.executable, "-P", "-m", "collarette.worker.process", worker]
-    variables = os.environ | ONE_THREAD
+    variables = _ONE_HEAP | os.environ | ONE_THREAD
     with subprocess.Popen(command, stdin=subprocess.PIPE, env=variables) as process:
         try:
             assert process.stdin is not None

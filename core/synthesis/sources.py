@@ -9,7 +9,7 @@ import numpy as np
 
 from collarette.core import matching
 from collarette.core.errors import InputError
-from collarette.core.eye import Eye, Strip
+from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS, Eye, Strip
 from collarette.core.synthesis import privacy
 from collarette.core.synthesis.capture import Sensor, learn_sensor
 from collarette.core.synthesis.texture import Examples
@@ -74,10 +74,13 @@ def study(
     watchlist = privacy.watch(watched())
     order = sorted(range(len(ranked)), key=lambda n: (ranked[n].name not in named, places[n]))
     chosen = order[:_EXAMPLES]
-    strips = [ranked[number].strip() for number in chosen]
+    pixels, masks = np.empty((2, len(chosen), STRIP_ROWS, STRIP_COLUMNS), np.uint8)
+    for row, number in enumerate(chosen):
+        strip = ranked[number].strip()
+        pixels[row], masks[row] = strip.pixels, strip.mask
     examples = Examples(
-        np.stack([strip.pixels for strip in strips]),
-        np.stack([strip.mask for strip in strips]),
+        pixels,
+        masks,
         np.array([places[number][1] for number in chosen]),
         np.array([ranked[number].name for number in chosen]),
     )

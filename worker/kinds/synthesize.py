@@ -1,10 +1,9 @@
 """Synthesize: a spec in; a labelled database with its ground truth out."""
 
-import functools
 import importlib.metadata
 import json
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from collarette.core import arrays, images, localization
 from collarette.core.archive import layout
@@ -18,8 +17,7 @@ from collarette.core.synthesis.spec import Spec
 from collarette.worker import eye_tables
 from collarette.worker.archives import part, seal
 from collarette.worker.sources import source_images
-from collarette.worker.storage import Folder
-from collarette.worker.task import Job, Json, Kind, Plan, Task, split
+from collarette.worker.task import Job, Json, Kind, Output, Plan, Task, split
 
 _STAGE = "draw"
 _DRAWN_COLUMNS = {name: f"capture_{name}" for name in DRAWN}
@@ -53,7 +51,10 @@ _OWN_COLUMNS = {
     "sample": "The image's number among those of its eye, from 0.",
 } | {_DRAWN_COLUMNS[name]: meaning for name, meaning in DRAWN.items()}
 
-_last_learned: dict[object, tuple[Population, Json]] = {}
+_Learned = tuple[Population, Json]
+"""A population, and what the result says of it."""
+
+_last_learned: dict[object, _Learned] = {}
 
 
 def check(job: Job[Spec]) -> int:
@@ -66,14 +67,10 @@ def check(job: Job[Spec]) -> int:
 
 def plan(task: Task[Spec]) -> Plan:
     spec = task.job.request
-    # A preview asks for the same people again each time that a capture control moves.
-    key = spec.source and task.job.used["source"].output.folder, spec.method, spec.seed
-    if (lesson := (*key, spec.mrf, spec.pca)) not in _last_learned:
-        _last_learned.clear()
-        _last_learned[lesson] = _learn(task)
-    learned, data = _last_learned[lesson]
+    learned, data = _remembered(task.job, lambda: _learn(task))
     population.check_capacity(spec, learned)
-    task.folder.write("population", arrays.pack(learned))
+    with task.folder.writer("population") as file:
+        arrays.save(learned, file)
     watched = data["privacy"]["strips"] if spec.source else 0
     return Plan({_STAGE: split(spec.images, _shard_images(spec, watched))}, data)
 
@@ -81,8 +78,9 @@ def plan(task: Task[Spec]) -> Plan:
 def shard(task: Task[Spec]) -> Json:
     spec, rows = task.job.request, []
     clearances: list[Clearance] = []
+    learned, _ = _remembered(task.job, lambda: _load(task.plan()))
     with part(task) as zip_:
-        for sample in population.generate(spec, _population(task.plan().folder), task.items):
+        for sample in population.generate(spec, learned, task.items):
             rows.append(_add(spec, sample, zip_))
             if sample.clearance and sample.number == 0:
                 clearances.append(sample.clearance)
@@ -108,8 +106,21 @@ def finish(task: Task[Spec]) -> Json:
     return asked | {"images": spec.images} | data | checked
 
 
-def _learn(task: Task[Spec]) -> tuple[Population, Json]:
-    """The population, and what the result says of it."""
+def _remembered(job: Job[Spec], make: Callable[[], _Learned]) -> _Learned:
+    """Keeps one population, as each is large, for a job's next shard and a preview's next job."""
+    spec = job.request
+    source = spec.source and job.used["source"].output.folder
+    if (key := (source, spec.method, spec.seed, spec.mrf, spec.pca)) not in _last_learned:
+        _last_learned.clear()
+        _last_learned[key] = make()
+    return _last_learned[key]
+
+
+def _load(planned: Output) -> _Learned:
+    return arrays.load(Population, planned.folder.open("population")), planned.data
+
+
+def _learn(task: Task[Spec]) -> _Learned:
     spec, source = task.job.request, None
     data: Json = {"source": None, "privacy": None}
     if spec.source:
@@ -162,11 +173,6 @@ def _nearest(reports: Iterable[Json]) -> Json:
         return {}
     least = {key: min(each[key] for each in given) for key in ("closest_whole", "closest_sector")}
     return least | {"redraws": sum(each["redraws"] for each in given)}
-
-
-@functools.lru_cache(maxsize=2)
-def _population(folder: Folder) -> Population:
-    return arrays.unpack(Population, folder.read("population"))
 
 
 KIND = Kind(

@@ -74,7 +74,8 @@ def learn(examples: Examples, settings: Pca, seed: int, photographed: bool) -> M
     """The components, the bounds of their coefficients, T, and the detail of the examples."""
     kept = (examples.masks == CLEAR).mean(axis=(1, 2)) >= LEAST_CLEAR
     _check_enough(examples.eyes[kept], settings)
-    bank = prepare(examples.pixels[kept], examples.masks[kept], examples.eyes[kept], photographed)
+    rows = slice(None) if kept.all() else kept  # a slice makes no copy
+    bank = prepare(examples.pixels[rows], examples.masks[rows], examples.eyes[rows], photographed)
     best = np.sort(np.unique(bank.eyes, return_index=True)[1])
     strips = bank.details  # changed in place, as each copy would take up to 67 MB
     strips *= bank.clear
