@@ -37,6 +37,7 @@ SPARE_CELLS = 32
 resemble a source eye, so a redraw takes the next."""
 DARKEST = 0.02
 """The least relative brightness: a sum of components can fall below black."""
+_BATCH = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,16 +73,15 @@ class Model:
 
 def learn(examples: Examples, settings: Pca, seed: int, photographed: bool) -> Model:
     """The components, the bounds of their coefficients, T, and the detail of the examples."""
-    kept = (examples.masks == CLEAR).mean(axis=(1, 2)) >= LEAST_CLEAR
-    _check_enough(examples.eyes[kept], settings)
-    rows = slice(None) if kept.all() else kept  # a slice makes no copy
-    bank = prepare(examples.pixels[rows], examples.masks[rows], examples.eyes[rows], photographed)
-    best = np.sort(np.unique(bank.eyes, return_index=True)[1])
-    strips = bank.details  # changed in place, as each copy would take up to 67 MB
-    strips *= bank.clear
-    strips += 1
-    strips *= GREY * bank.profiles[:, :, None]
-    vectors = bases.downsample(strips)
+    kept = np.flatnonzero([np.mean(mask == CLEAR) >= LEAST_CLEAR for mask in examples.masks])
+    eyes = examples.eyes[kept]
+    _check_enough(eyes, settings)
+    best = np.sort(np.unique(eyes, return_index=True)[1])
+    # Only the coarse vectors are needed of every strip, so the strips are made a few at a time.
+    batches = np.array_split(kept, -(-len(kept) // _BATCH))
+    vectors = np.concatenate(
+        [bases.downsample(_strips(examples, rows, photographed)[0]) for rows in batches]
+    )
 
     published = settings.form == "published"
     if published:
@@ -97,7 +97,7 @@ def learn(examples: Examples, settings: Pca, seed: int, photographed: bool) -> M
         )
     coefficients = bases.project(basis, vectors)
     grid, code = _lay_out(coefficients.astype(np.float64), settings, seed)
-    learned = _learn_threshold(coefficients, bank.eyes)
+    learned = _learn_threshold(coefficients, eyes)
     cells_each = SPARE_CELLS if published and photographed else 1
     widest = (code or grid).widest_spacing(SYNTHETIC_IMAGES * cells_each)
     threshold = settings.T or _default_threshold(learned, widest, settings)
@@ -107,10 +107,22 @@ def learn(examples: Examples, settings: Pca, seed: int, photographed: bool) -> M
     if settings.super_resolution:
         lent = best[:LIBRARY_EYES]
         coarse = vectors[lent] if published else bases.reconstruct(basis, coefficients[lent])
-        library = super_resolution.collect(strips[lent], bank.clear[lent], coarse)
+        library = super_resolution.collect(*_strips(examples, kept[lent], photographed), coarse)
     return Model(
         basis, grid, code, library, learned, threshold, margin, cells_each, len(best), photographed
     )
+
+
+def _strips(
+    examples: Examples, rows: NDArray[np.intp], photographed: bool
+) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+    """Those examples in grey levels, without lighting, lids or lashes, and their clear cells."""
+    bank = prepare(examples.pixels[rows], examples.masks[rows], examples.eyes[rows], photographed)
+    strips = bank.details  # changed in place, to spare the memory of copies
+    strips *= bank.clear
+    strips += 1
+    strips *= GREY * bank.profiles[:, :, None]
+    return strips, bank.clear
 
 
 def check_capacity(model: Model, settings: Pca, classes: int) -> None:
