@@ -5,7 +5,6 @@ and y runs down, so angles run clockwise from three o'clock.
 """
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,19 +32,6 @@ class Contour:
     y: float
     r: float
     harmonics: tuple[complex, ...] = ()
-
-    @classmethod
-    def through(cls, x: Floats, y: Floats, terms: int = 3) -> Self:
-        """The contour of `terms` harmonics that best fits points spread all round a boundary."""
-        points = x + 1j * y
-        centre = points.mean()
-        for _ in range(3):  # moving the centre by the first harmonic makes that harmonic vanish
-            turns = np.exp(1j * np.outer(np.angle(points - centre), np.arange(1, terms + 2)))
-            basis = np.column_stack([np.ones(len(points)), turns.real, turns.imag])
-            fit = np.linalg.solve(basis.T @ basis, basis.T @ np.abs(points - centre))
-            waves = fit[1 : terms + 2] + 1j * fit[terms + 2 :]
-            centre += waves[0]
-        return cls(float(centre.real), float(centre.imag), float(fit[0]), tuple(waves[1:].tolist()))
 
     def radius(self, angles: Floats) -> Floats:
         """Distance from the centre to the boundary at each angle, in radians."""

@@ -133,7 +133,7 @@ def _by_ray(points: Points, values: Floats) -> Floats:
 
 
 def _contour(points: Points, terms: int) -> Contour:
-    """As `Contour.through`, but quicker, because these points are dense and evenly spread."""
+    """The contour of `terms` harmonics through points that are dense and evenly spread."""
     centre = complex(points.mean())
     radii = _by_ray(points - centre, np.abs(points - centre))
     harmonics = _WAVES[:terms] @ radii * (2 / _RAYS)
