@@ -17,7 +17,6 @@ def command(
     *,
     fields: dict[str, Any],
 ) -> None:
-    """Find the interaction structure of each eye, strip or texture, and draw it."""
     from collarette.app.cli.running import runner
 
     wanted = request(Analyze, fields)

@@ -17,7 +17,6 @@ def command(
     *,
     fields: dict[str, Any],
 ) -> None:
-    """Find the iris in each image: boundaries, quality, mask and strip."""
     from collarette.app.cli.running import runner
 
     wanted = request(Localize, fields)

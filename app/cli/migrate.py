@@ -2,7 +2,6 @@
 
 
 def command() -> None:
-    """Bring the service's database up to date. `serve` and `worker` also do so as they start."""
     from collarette.app import lifecycle
     from collarette.worker import config
 

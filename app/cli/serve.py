@@ -15,7 +15,6 @@ def command(
         typer.Option(min=0, max=1024, help="Worker processes; 0 for none.", show_default="cores"),
     ] = None,
 ) -> None:
-    """Run the HTTP service and its workers."""
     from collarette.app.serving import serve
     from collarette.worker.local import cores
 

@@ -28,7 +28,6 @@ def command(
     *,
     fields: dict[str, Any],
 ) -> None:
-    """Make a labelled database of people who don't exist, with exact ground truth."""
     from collarette.app.cli.running import runner
 
     spec = request(Spec, (_read_spec(spec_file) if spec_file else {}) | fields)

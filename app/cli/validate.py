@@ -28,7 +28,6 @@ def command(
     *,
     fields: dict[str, Any],
 ) -> None:
-    """Say whether a database can be trusted, with a report to pass on."""
     from collarette.app.cli.running import runner
 
     given = {"database": path, "reference": reference, "textures": textures}

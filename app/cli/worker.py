@@ -13,7 +13,6 @@ def command(
         bool, typer.Option("--check", help="Start none; fail unless one is alive on this machine.")
     ] = False,
 ) -> None:
-    """Run more workers for a service, here or on another machine."""
     import time
 
     from collarette.app import lifecycle

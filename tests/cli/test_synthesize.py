@@ -77,6 +77,6 @@ def test_a_bad_spec_names_its_fault(collarette, options, cause):
 
 
 def test_help_loads_no_numerical_or_service_library():
-    code = "import sys, collarette.app.cli; print(*sys.modules)"
+    code = "import sys, collarette.app.cli.synthesize; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "numba", "cv2", "sqlalchemy", "fastapi", "celery"} & set(loaded)
