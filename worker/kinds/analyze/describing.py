@@ -3,6 +3,7 @@
 import io
 import itertools
 import json
+import zipfile
 from collections.abc import Iterator
 
 import numpy as np
@@ -94,19 +95,25 @@ def _rows(task: Task[Analyze]) -> Iterator[Json]:
         yield from json.loads(output.folder.read("rows"))
 
 
+def _npz(**arrays: np.ndarray) -> bytes:
+    """As `np.savez_compressed`, whose fixed level takes longer than the analysis and saves 8%."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as zip_:
+        for name, array in arrays.items():
+            with zip_.open(f"{name}.npy", "w") as file:
+                np.save(file, array)
+    return buffer.getvalue()
+
+
 def _add(found: analysis.Description, folder: str, pictured: bool, zip_: PartWriter) -> Json:
     """Add one image's files. Returns its fields of the result."""
-    ranking, data, tables = found.ranking, found.as_json(), io.BytesIO()
-    np.savez_compressed(
-        tables,
-        offsets=ranking.offsets,
-        counts=ranking.counts,
-        peaks=ranking.peaks,
-        energies=found.energies,
+    ranking, data = found.ranking, found.as_json()
+    tables = _npz(
+        offsets=ranking.offsets, counts=ranking.counts, peaks=ranking.peaks, energies=found.energies
     )
     files = {
         "data": zip_.add(f"{folder}/structure.json", json.dumps(data)),
-        "histograms": zip_.add(f"{folder}/histograms.npz", tables.getvalue()),
+        "histograms": zip_.add(f"{folder}/histograms.npz", tables),
     }
     pictures = analysis.pictures_of(found) if pictured else {}
     if found.refinement:
