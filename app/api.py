@@ -1,13 +1,13 @@
 """The FastAPI application."""
 
 import importlib.metadata
-from typing import Any
 
 from fastapi import FastAPI
 
 from collarette.app import middleware, problems, routes
 from collarette.app.submitting import REFERENCE
 from collarette.app.watching import Watcher
+from collarette.core.settings import Json
 from collarette.worker.backend import Backend
 
 _DESCRIPTION = """\
@@ -19,7 +19,7 @@ download its zip. Every error is RFC 9457 problem details.
 
 
 class _Api(FastAPI):
-    def openapi(self) -> dict[str, Any]:
+    def openapi(self) -> Json:
         if self.openapi_schema is None:
             _complete(super().openapi())
         return super().openapi()
@@ -46,7 +46,7 @@ def create(backend: Backend) -> FastAPI:
     return app
 
 
-def _complete(document: dict[str, Any]) -> None:
+def _complete(document: Json) -> None:
     """Describe errors as problem details, and add the models of bodies that routes read alone."""
     schemas = document["components"]["schemas"]
     for unused in ("HTTPValidationError", "ValidationError"):

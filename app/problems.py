@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from collarette.core.errors import CollaretteError, LimitError
-from collarette.core.settings import Settings, explain
+from collarette.core.settings import Json, Settings, explain
 from collarette.worker import database
 from collarette.worker.errors import BusyError, ConflictError, NotFoundError, means_full_disk
 
@@ -49,7 +49,7 @@ class Problem(BaseModel):
     """Every fault, when the request's fields are invalid."""
 
 
-def details(status: int, detail: str, field: str | None = None, **more: Any) -> dict[str, Any]:
+def details(status: int, detail: str, field: str | None = None, **more: Any) -> Json:
     """The body of a problem."""
     title = http.HTTPStatus(status).phrase
     body = {"type": "about:blank", "title": title, "status": status, "detail": detail}
@@ -109,7 +109,7 @@ async def _handle_bug(request: Request, error: Exception) -> Response:
     return respond(500, "An error in the service. Its log says more.")
 
 
-def _fault(error: Mapping[str, Any]) -> dict[str, Any]:
+def _fault(error: Mapping[str, Any]) -> Json:
     place = error["loc"][1:]  # after `body`, `query` or `header`
     detail = error.get("explained") or explain(Settings, {**error, "loc": place})
     return {"field": ".".join(map(str, place))[:_LONGEST] or None, "detail": detail[:_LONGEST]}

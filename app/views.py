@@ -1,11 +1,11 @@
 """A job as clients see it."""
 
 import datetime
-from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
 from collarette.app import problems
+from collarette.core.settings import Json
 from collarette.worker.jobs import Row
 from collarette.worker.tables import OPEN, Status
 
@@ -35,9 +35,9 @@ class Job(View):
     finished_at: datetime.datetime | None
     elapsed_seconds: float | None
     """Since it started, by the server's clock. About `elapsed * (total - done) / done` is left."""
-    request: dict[str, Any]
+    request: Json
     """The request with every default filled in, a drawn seed included."""
-    result: dict[str, Any] | None
+    result: Json | None
     """What a job that succeeded found or made."""
     error: problems.Problem | None
     """Why the job failed."""

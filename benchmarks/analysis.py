@@ -12,7 +12,6 @@ import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numba
 import numpy as np
@@ -23,6 +22,7 @@ from collarette.core.analysis import differences, index, lattice, matcher, profi
 from collarette.core.analysis.elastic import Pattern
 from collarette.core.errors import InputError
 from collarette.core.eye import CLEAR, Strip
+from collarette.core.settings import Json
 from collarette.core.synthesis import anatomy
 from collarette.core.threads import use_one_thread
 from collarette.core.validation import rates
@@ -80,7 +80,7 @@ def trial(eyes: list[list[Strip | None]]) -> Trial:
     return Trial(distances, owners)
 
 
-def by_published(users: list[list[Strip]], probes: list[Strip]) -> dict[str, Any]:
+def by_published(users: list[list[Strip]], probes: list[Strip]) -> Json:
     def kept(strips: Sequence[Strip]) -> np.ndarray:
         peaks = sum(published.rank(_lattice(strip).quantized(16)).peaks for strip in strips)
         return (peaks > np.quantile(peaks, 0.9)).astype(np.float32)
@@ -89,7 +89,7 @@ def by_published(users: list[list[Strip]], probes: list[Strip]) -> dict[str, Any
     return {"published structure": 1 - shared / 450}
 
 
-def by_profiles(users: list[list[Strip]], probes: list[Strip]) -> dict[str, Any]:
+def by_profiles(users: list[list[Strip]], probes: list[Strip]) -> Json:
     gallery, templates, refused = index.Index(), [], 0
     for number, strips in enumerate(users):
         details = list(map(analysis.detail_of, strips))
@@ -107,7 +107,7 @@ def by_profiles(users: list[list[Strip]], probes: list[Strip]) -> dict[str, Any]
     }
 
 
-def by_generic(users: list[list[Strip]], probes: list[Strip]) -> dict[str, Any]:
+def by_generic(users: list[list[Strip]], probes: list[Strip]) -> Json:
     codes = matching.stack(map(matching.encode, probes))
     each = [matching.distances(codes, matching.stack(map(matching.encode, u))) for u in users]
     best, mean = ([fuse(own, axis=1) for own in each] for fuse in (np.min, np.mean))

@@ -22,6 +22,7 @@ from benchmarks.service import warm_service
 from collarette import core
 from collarette.core import analysis, images
 from collarette.core.analysis.settings import Analysis
+from collarette.core.settings import Json
 from collarette.core.threads import use_one_thread
 from tests.service.harness import COLLARETTE, WAIT, Client, upload
 from tests.zips import zipped
@@ -46,12 +47,12 @@ class _Inputs:
     def pixels(self) -> Iterator[Any]:
         return map(images.decode, self.files.values())
 
-    def post(self, route: str, **body: Any) -> dict[str, Any]:
+    def post(self, route: str, **body: Any) -> Json:
         job = self.client.run(route, **body)
         self.client.get(job["links"]["download"]).raise_for_status()
         return job
 
-    def send(self, route: str, **form: str) -> dict[str, Any]:
+    def send(self, route: str, **form: str) -> Json:
         return self.post(route, files=upload({"eyes.zip": self.path.read_bytes()}), data=form)
 
     @functools.cached_property

@@ -27,12 +27,13 @@ from benchmarks.common import cpu_ms, real_eyes
 from collarette.core import arrays, localization, matching
 from collarette.core.errors import NoIrisError
 from collarette.core.eye import CLEAR, Grey, Strip
+from collarette.core.settings import Json
 from collarette.core.synthesis import mrf, population, privacy, sources
 from collarette.core.synthesis.bank import prepare
 from collarette.core.synthesis.spec import Spec
 from collarette.core.threads import ONE_THREAD, use_one_thread
 
-SETTINGS: dict[str, dict[str, Any]] = {
+SETTINGS: dict[str, Json] = {
     "default": {},
     "tree": {"search": "tree"},
     "tree-learned": {"neighbourhood_shape": "learned"},

@@ -8,16 +8,14 @@ import tempfile
 import zipfile
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib.figure import Figure
 
 from benchmarks.validation import collarette
+from collarette.core.settings import Json
 from collarette.core.validation.verdict import equal_error, percent
-
-Json = dict[str, Any]
 
 THESIS = {
     "MRF, as published": ("--mrf", '{"search": "tree"}'),

@@ -22,6 +22,7 @@ from typing import Any
 import numpy as np
 import psutil
 
+from collarette.core.settings import Json
 from tests.service.harness import COLLARETTE, Service, eyes, upload
 from tests.service.servers import Postgres, Redis, until
 
@@ -135,7 +136,7 @@ def large(options: argparse.Namespace) -> None:
             print(json.dumps(report["result"], indent=1))
 
 
-def _await(service: Service, job: dict[str, Any], watch: bool = False) -> dict[str, Any]:
+def _await(service: Service, job: Json, watch: bool = False) -> Json:
     """The job once it has succeeded. With `watch`, prints its time and its peak memory and disk."""
     together = largest = disk = 0
     while job["status"] in ("queued", "running"):
@@ -165,7 +166,7 @@ def _disk_use(folder: Path) -> int:
     return used
 
 
-def _download(service: Service, job: dict[str, Any], out: Path, stop_after: float = 1) -> None:
+def _download(service: Service, job: Json, out: Path, stop_after: float = 1) -> None:
     """Fetch what `out` still lacks, or that fraction of it."""
     with out.open("ab") as file:
         resume = {"Range": f"bytes={file.tell()}-"}

@@ -15,12 +15,13 @@ import time
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from benchmarks.common import cpu_ms, labelled_images
 from collarette.core import images, localization
 from collarette.core.errors import NoIrisError
 from collarette.core.eye import Grey
+from collarette.core.settings import Json
 from tests.validation import databases
 
 PLANTED = 10
@@ -30,7 +31,7 @@ PLANTED = 10
 class Run(NamedTuple):
     """A command's result, its times, and the peak memory of its largest process."""
 
-    result: dict[str, Any]
+    result: Json
     seconds: float
     cpu_seconds: float
     megabytes: float

@@ -11,6 +11,9 @@ from numpy.typing import NDArray
 
 Grey = NDArray[np.uint8]
 Floats = NDArray[np.floating]
+Plane = NDArray[np.float32]
+Points = NDArray[np.complexfloating]
+"""Places in an image, as x + iy."""
 
 CLEAR = 255
 """Mask value of iris that nothing covers."""
@@ -33,16 +36,20 @@ class Contour:
     r: float
     harmonics: tuple[complex, ...] = ()
 
+    @property
+    def centre(self) -> complex:
+        """x + iy."""
+        return complex(self.x, self.y)
+
     def radius(self, angles: Floats) -> Floats:
         """Distance from the centre to the boundary at each angle, in radians."""
         orders = np.arange(2, 2 + len(self.harmonics))
         waves = np.exp(-1j * np.multiply.outer(angles, orders))
         return self.r + (waves @ np.array(self.harmonics, complex)).real
 
-    def points(self, angles: Floats) -> tuple[Floats, Floats]:
-        """The x and y of the boundary at each angle."""
-        radius = self.radius(angles)
-        return self.x + radius * np.cos(angles), self.y + radius * np.sin(angles)
+    def points(self, angles: Floats) -> Points:
+        """The boundary at each angle."""
+        return self.centre + self.radius(angles) * np.exp(1j * angles)
 
     @property
     def ellipse(self) -> tuple[float, float, float]:
@@ -74,6 +81,14 @@ class Geometry:
     iris: Contour
     upper_lid: Eyelid | None = None
     lower_lid: Eyelid | None = None
+
+    def between_lids(self, x: Floats, y: Floats, margin: float = 0) -> NDArray[np.bool_]:
+        """Which points lie between the lids, by at least `margin` pixels. x and y broadcast."""
+        top, bottom = (
+            lid.height(x) if lid else np.full_like(x, far)
+            for lid, far in ((self.upper_lid, -np.inf), (self.lower_lid, np.inf))
+        )
+        return (y >= top + margin) & (y <= bottom - margin)
 
 
 @dataclass(frozen=True, eq=False)

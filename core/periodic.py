@@ -4,24 +4,23 @@ import math
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-Field = NDArray[np.float32]
+from collarette.core.eye import Plane
+from collarette.core.planes import gaussian, resized
 
 CUBIC_REACH = 2
 """Cells beyond its own that cubic interpolation reads."""
 
 
-def enlarge(field: Field, shape: tuple[int, ...]) -> Field:
+def enlarge(field: Plane, shape: tuple[int, ...]) -> Plane:
     """Cubic interpolation to `shape`, whose columns must be a multiple of the field's."""
     rows, columns = shape
     margin = CUBIC_REACH * columns // field.shape[1]
-    size = (columns + 2 * margin, rows)
-    large = cv2.resize(_wrap(field, CUBIC_REACH), size, interpolation=cv2.INTER_CUBIC)
-    return np.asarray(large[:, margin:-margin], np.float32)
+    large = resized(_wrap(field, CUBIC_REACH), (rows, columns + 2 * margin), cv2.INTER_CUBIC)
+    return large[:, margin:-margin]
 
 
-def blur(field: Field, down: float, across: float) -> Field:
+def blur(field: Plane, down: float, across: float) -> Plane:
     """A Gaussian blur with these sigmas, in cells."""
     tall, wide = math.ceil(2.5 * down), math.ceil(2.5 * across)
     size = (2 * wide + 1, 2 * tall + 1)
@@ -29,5 +28,14 @@ def blur(field: Field, down: float, across: float) -> Field:
     return np.asarray(smooth[:, wide:-wide], np.float32)
 
 
-def _wrap(field: Field, margin: int) -> Field:
+def log_gabor(columns: int, peak: float, bandwidth: float) -> Plane:
+    """The gains of a band round the iris, for the terms of `rfft` on so many columns.
+
+    It is a Gaussian in log frequency about `peak` cycles, so a constant gives no response.
+    """
+    cycles = np.arange(1, columns // 2)
+    return np.pad(gaussian(np.log(cycles / peak), bandwidth), 1)
+
+
+def _wrap(field: Plane, margin: int) -> Plane:
     return np.asarray(cv2.copyMakeBorder(field, 0, 0, margin, margin, cv2.BORDER_WRAP), np.float32)

@@ -9,6 +9,8 @@ from pydantic import BaseModel, ConfigDict, model_validator
 
 from collarette.core.errors import InputError
 
+Json = dict[str, Any]
+
 
 class Settings(BaseModel):
     """Frozen, and refuses unknown fields. An attribute's docstring is its public description."""

@@ -1,16 +1,12 @@
 """`eyes.csv` across shards: each writes its rows, and the finish puts them under one header."""
 
-import dataclasses
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from collarette.core.archive import layout, table
 from collarette.core.archive.parts import PartWriter
-from collarette.core.localization import Quality
 from collarette.worker.task import Task
-
-QUALITY_COLUMNS = tuple(field.name for field in dataclasses.fields(Quality))
 
 _ROWS = "rows.csv"
 

@@ -11,11 +11,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from collarette.core.settings import Json
 from collarette.worker import jobs as store
 from collarette.worker import tidying
 from collarette.worker.database import Now, reading
 from collarette.worker.tables import OPEN, jobs, owners, tasks
-from collarette.worker.task import FINISH, Json, Plan
+from collarette.worker.task import FINISH, Plan
 
 QUANTUM = 1.0
 """Seconds of work after which a job, and an owner, go to the back of the queue."""

@@ -13,6 +13,7 @@ from typing import Any, ParamSpec, TypeVar
 import sqlalchemy as sa
 
 from collarette.core.errors import CollaretteError
+from collarette.core.settings import Json
 from collarette.worker import database, kinds, leases, presence, tidying
 from collarette.worker import jobs as store
 from collarette.worker.backend import Backend
@@ -20,7 +21,7 @@ from collarette.worker.database import reading
 from collarette.worker.errors import means_full_disk
 from collarette.worker.leases import Ending, Lease, Setback
 from collarette.worker.tables import jobs, tasks
-from collarette.worker.task import FINISH, PLAN, Job, Json, Kind, Output, Plan, Task
+from collarette.worker.task import FINISH, PLAN, Job, Kind, Output, Plan, Task
 
 BEAT_SECONDS = 0.5
 """How often a busy worker reports progress and learns of a cancellation, at one commit each."""

@@ -7,17 +7,17 @@ harm, and sees only the output that earlier calls committed.
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from pydantic import BaseModel
 
 from collarette.core.collection.members import Upload
+from collarette.core.settings import Json
 from collarette.worker.storage import Folder
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
 
-Json = dict[str, Any]
 Request = TypeVar("Request", bound=BaseModel)
 
 PLAN, FINISH = "plan", "finish"

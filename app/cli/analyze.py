@@ -1,8 +1,7 @@
 """`collarette analyze`."""
 
-from typing import Any
-
 from collarette.app.cli.options import AsJson, Out, Paths, Workers, request, with_fields
+from collarette.core.settings import Json
 from collarette.worker.kinds.user_requests import Analyze
 
 _NAMED_IMAGES, _NAMED_CLIQUES = 5, 3
@@ -15,7 +14,7 @@ def command(
     workers: Workers = None,
     as_json: AsJson = False,
     *,
-    fields: dict[str, Any],
+    fields: Json,
 ) -> None:
     from collarette.app.cli.running import runner
 
@@ -25,7 +24,7 @@ def command(
         local.deliver(job, _summary(job.output.data))
 
 
-def _summary(result: dict[str, Any]) -> str:
+def _summary(result: Json) -> str:
     lines = [f"Analyzed {result['ok']:,} of {result['images']:,} images."]
     failures_first = sorted(result["structures"], key=lambda row: row["status"] == "ok")
     for row in failures_first[:_NAMED_IMAGES]:

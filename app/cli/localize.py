@@ -1,8 +1,7 @@
 """`collarette localize`."""
 
-from typing import Any
-
 from collarette.app.cli.options import AsJson, Out, Paths, Workers, request, with_fields
+from collarette.core.settings import Json
 from collarette.worker.kinds.requests import Localize
 
 _NAMED_FAILURES = 5
@@ -15,7 +14,7 @@ def command(
     workers: Workers = None,
     as_json: AsJson = False,
     *,
-    fields: dict[str, Any],
+    fields: Json,
 ) -> None:
     from collarette.app.cli.running import runner
 
@@ -25,7 +24,7 @@ def command(
         local.deliver(job, summary(job.output.data))
 
 
-def summary(result: dict[str, Any]) -> str:
+def summary(result: Json) -> str:
     """A localize result in a few lines."""
     labels = result["labels"]
     lines = [f"Found an iris in {result['ok']:,} of {result['images']:,} images."]

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
 
 from collarette.core.errors import InputError
-from collarette.core.settings import explain, parse_json
+from collarette.core.settings import Json, explain, parse_json
 
 Request = TypeVar("Request", bound=BaseModel)
 Command = Callable[..., None]
@@ -50,7 +50,7 @@ def with_fields(model: type[BaseModel], skip: Collection[str] = ()) -> Callable[
     return decorate
 
 
-def request(model: type[Request], fields: dict[str, Any]) -> Request:
+def request(model: type[Request], fields: Json) -> Request:
     """The request with these fields. Raises InputError that names each one at fault."""
     try:
         return model.model_validate(fields)
@@ -60,7 +60,7 @@ def request(model: type[Request], fields: dict[str, Any]) -> Request:
 
 def _option(name: str, field: FieldInfo) -> inspect.Parameter:
     kind: Any = field.annotation
-    settings: dict[str, Any] = {"metavar": "N" if kind in (int, float) else "TEXT"}
+    settings: Json = {"metavar": "N" if kind in (int, float) else "TEXT"}
     if kind is bool:
         settings = {}
     elif get_origin(kind) is Literal:

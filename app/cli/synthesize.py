@@ -1,13 +1,13 @@
 """`collarette synthesize`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from collarette.app.cli.options import AsJson, Out, Workers, request, with_fields
 from collarette.core.errors import InputError
-from collarette.core.settings import parse_json
+from collarette.core.settings import Json, parse_json
 from collarette.core.synthesis.spec import Spec
 from collarette.worker.kinds.requests import Localize
 
@@ -26,7 +26,7 @@ def command(
     workers: Workers = None,
     as_json: AsJson = False,
     *,
-    fields: dict[str, Any],
+    fields: Json,
 ) -> None:
     from collarette.app.cli.running import runner
 
@@ -46,7 +46,7 @@ def command(
         )
 
 
-def _read_spec(path: Path) -> dict[str, Any]:
+def _read_spec(path: Path) -> Json:
     try:
         fields = parse_json(path.read_bytes())
     except (ValueError, RecursionError) as error:

@@ -1,11 +1,12 @@
 """`collarette validate`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from collarette.app.cli.options import AsJson, Out, Workers, request, with_fields
+from collarette.core.settings import Json
 from collarette.core.validation.settings import Validate, Validation
 
 
@@ -26,7 +27,7 @@ def command(
     workers: Workers = None,
     as_json: AsJson = False,
     *,
-    fields: dict[str, Any],
+    fields: Json,
 ) -> None:
     from collarette.app.cli.running import runner
 
@@ -39,7 +40,7 @@ def command(
         local.deliver(job, summary(job.output.data))
 
 
-def summary(result: dict[str, Any]) -> str:
+def summary(result: Json) -> str:
     """The verdict, and a line for each check."""
     checks = (f"  {c['status']:<8}{c['title']}: {c['message']}" for c in result["checks"])
     return "\n".join([result["summary"], *checks])

@@ -1,14 +1,14 @@
 """Listing, reading and deleting users."""
 
 import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Path, Query, Response
 from pydantic import Field
 
 from collarette.app.context import Owner, Services
 from collarette.app.views import View
-from collarette.core.settings import Settings
+from collarette.core.settings import Json, Settings
 from collarette.worker.jobs import Row
 from collarette.worker.users import erasure, names, records
 
@@ -113,7 +113,7 @@ def delete_user(backend: Services, owner: Owner, name: Name) -> None:
     erasure.delete(backend, owner, name)
 
 
-def _fields(row: Row) -> dict[str, Any]:
+def _fields(row: Row) -> Json:
     times = {
         name: datetime.datetime.fromtimestamp(getattr(row, name), datetime.UTC)
         for name in ("created_at", "updated_at")

@@ -2,7 +2,6 @@
 
 import contextlib
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +14,7 @@ from collarette.core.analysis.settings import Analysis, ReadAs
 from collarette.core.errors import InputError, NoIrisError
 from collarette.core.eye import CLEAR, Grey, Strip
 from collarette.core.randomness import stream
+from collarette.core.settings import Json
 
 _STRIP_ASPECT = 4
 _SMALLEST_STRIP = (8, 64)
@@ -43,13 +43,13 @@ class Description:
     refinement: Refinement | None
     cliques: structure.Cliques | None
 
-    def published_cliques(self) -> list[dict[str, Any]]:
+    def published_cliques(self) -> list[Json]:
         """The published structure, strongest first."""
         kept = self.ranking.kept
         pairs = zip(self.ranking.offsets[kept].tolist(), self.ranking.peaks[kept], strict=True)
         return [{"offset": offset, "peak": round(float(peak), 5)} for offset, peak in pairs]
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> Json:
         """The three structures as plain data."""
         model = self.first_estimate
         columns = {

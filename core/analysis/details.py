@@ -2,15 +2,12 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from collarette.core.errors import InputError
-from collarette.core.eye import CLEAR, Strip
+from collarette.core.eye import CLEAR, Plane, Strip
 from collarette.core.periodic import blur
-
-Field = NDArray[np.float32]
+from collarette.core.planes import resized
 
 ROWS, COLUMNS = 32, 256
 
@@ -26,17 +23,14 @@ _LEAST_ENERGY = 100.0  # about 3% of a strip's cells, seen clearly
 class Detail:
     """ROWS x COLUMNS. `values` run from -1 (dark) to 1, scaled by `seen`, which is 0 if covered."""
 
-    values: Field
-    seen: Field
+    values: Plane
+    seen: Plane
 
 
 def detail_of(strip: Strip) -> Detail:
     """The band-passed strip at even contrast. Raises InputError if too little texture shows."""
     clear = (strip.mask == CLEAR).astype(np.float32)
-    cover, total = (
-        np.asarray(cv2.resize(layer, (COLUMNS, ROWS), interpolation=cv2.INTER_AREA), np.float32)
-        for layer in (clear, strip.pixels * clear)
-    )
+    cover, total = (resized(layer, (ROWS, COLUMNS)) for layer in (clear, strip.pixels * clear))
     local = blur(total, 0, _COARSEST) / (blur(cover, 0, _COARSEST) + 1e-6)
     band = blur(total - cover * local, *_FINEST)
     contrast = blur(band**2, *_CONTRAST) / (blur(cover, *_CONTRAST) + 1e-3)

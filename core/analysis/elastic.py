@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import fft
 
-from collarette.core.analysis.details import COLUMNS, ROWS, Field
+from collarette.core.analysis.details import COLUMNS, ROWS
 from collarette.core.compiled import kernel
+from collarette.core.eye import Plane
 
 Slips = NDArray[np.int64]
 
@@ -34,7 +35,7 @@ _MARGIN = int(TURNS.max()) + _SLIP_ACROSS + 1
 class Pattern:
     """A detail's values, or a user's template, with what each comparison needs of it."""
 
-    values: Field
+    values: Plane
 
     @cached_property
     def row_spectra(self) -> NDArray[np.complex64]:
@@ -46,14 +47,14 @@ class Pattern:
         return np.array([padded[_SLIP_DOWN + lift :][:ROWS] for lift in _LIFTS])
 
     @cached_property
-    def power(self) -> Field:
+    def power(self) -> Plane:
         """The power spectrum, of mean 1: the transform of the strengths of all its cliques."""
         waves = fft.fft(self.row_spectra, axis=0).ravel()
         power = (waves * waves.conj()).real
         return power * np.float32(len(power) / (power.sum() + 1e-12))
 
     @cached_property
-    def columns(self) -> Field:
+    def columns(self) -> Plane:
         """Column by column from the top, with margins in which a slip is a step along memory."""
         laid = np.zeros((COLUMNS + 2 * _MARGIN, ROWS + 2 * _SLIP_DOWN), np.float32)
         order = np.arange(len(laid)) + _TOP - _MARGIN
@@ -69,7 +70,7 @@ class Fit:
     turn: int
     slips: Slips
 
-    def align(self, field: Field) -> Field:
+    def align(self, field: Plane) -> Plane:
         """A field of the probe, moved onto the template."""
         middles = _TOP + (np.arange(_SECTORS) + 0.5) * COLUMNS / _SECTORS - 0.5
         columns = np.arange(COLUMNS)
@@ -95,7 +96,7 @@ def fit(template: Pattern, probe: Pattern) -> Fit:
 
 
 @kernel
-def _best_path(template: Field, probe: Field, turn: int, coarseness: float, slips: Slips) -> float:
+def _best_path(template: Plane, probe: Plane, turn: int, coarseness: float, slips: Slips) -> float:
     height, ours, theirs = template.shape[1], template.ravel(), probe.ravel()
     length, start = height * COLUMNS // _SECTORS, height * _MARGIN
     overlap, facing = np.float32(1), theirs[start + turn * height :]

@@ -13,10 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from collarette.core.analysis import matcher
-from collarette.core.analysis.details import COLUMNS, ROWS, Detail, Field
+from collarette.core.analysis.details import COLUMNS, ROWS, Detail
 from collarette.core.analysis.elastic import TURNS, Pattern
 from collarette.core.analysis.structure import FAMILIES, strengths_of
 from collarette.core.compiled import kernel
+from collarette.core.eye import Plane
 from collarette.core.matching.popcounts import popcount
 
 Words = NDArray[np.uint64]
@@ -41,7 +42,7 @@ class Search:
     full_scan: bool
 
 
-def sketch(strengths: Field, template: Pattern) -> bytes:
+def sketch(strengths: Plane, template: Pattern) -> bytes:
     """All that the index holds of a user: about a kilobyte of signs."""
     return _signs(strengths).tobytes() + _coarse(template.values, [0]).tobytes()
 
@@ -74,11 +75,11 @@ class Index:
             self._vacant.append(self._slots.pop(user))
             self._fill(self._vacant[-1], _VACANT, 0)
 
-    def by_structure(self, probe: Detail) -> tuple[NDArray[np.int64], Field]:
+    def by_structure(self, probe: Detail) -> tuple[NDArray[np.int64], Plane]:
         """Every user, and how well their structure agrees with the probe's."""
         return self._agreements(_signs(strengths_of([probe]))[None], 0)
 
-    def by_scan(self, probe: Detail) -> tuple[NDArray[np.int64], Field]:
+    def by_scan(self, probe: Detail) -> tuple[NDArray[np.int64], Plane]:
         """Every user, and how well their coarse template agrees at the best rotation."""
         return self._agreements(_coarse(probe.values, TURNS.tolist()), _STRUCTURE_WORDS)
 
@@ -101,7 +102,7 @@ class Index:
         self._users[slot] = user
         self._blocks[slot // _BLOCK][slot % _BLOCK] = words
 
-    def _agreements(self, variants: Words, first_word: int) -> tuple[NDArray[np.int64], Field]:
+    def _agreements(self, variants: Words, first_word: int) -> tuple[NDArray[np.int64], Plane]:
         scores = np.zeros(len(self._users), np.float32)
         used = len(self._slots) and int(np.flatnonzero(self._users != _VACANT)[-1]) + 1
         for start, block in zip(range(0, used, _BLOCK), self._blocks, strict=False):
@@ -109,20 +110,20 @@ class Index:
         return self._users[self._users != _VACANT], scores[self._users != _VACANT]
 
 
-def _best(users: NDArray[np.int64], scores: Field, count: int) -> list[int]:
+def _best(users: NDArray[np.int64], scores: Plane, count: int) -> list[int]:
     return (
         users if len(users) <= count else users[np.argpartition(-scores, count)[:count]]
     ).tolist()
 
 
-def _coarse(values: Field, turns: Sequence[int]) -> Words:
+def _coarse(values: Plane, turns: Sequence[int]) -> Words:
     """The signs of the pattern at half its size, for each rotation."""
     rows = values[::2] + values[1::2]
     turned = rows.T.take(np.add.outer(turns, np.arange(0, COLUMNS, 2)), axis=0, mode="wrap")
     return _signs(turned.reshape(len(turns), -1))
 
 
-def _signs(values: Field) -> Words:
+def _signs(values: Plane) -> Words:
     """Along the last axis: the words of the signs, then the words of which signs to trust."""
     sizes = np.abs(values)
     trusted = sizes > np.quantile(sizes, 1 - _TRUSTED, axis=-1, keepdims=True)
@@ -132,7 +133,7 @@ def _signs(values: Field) -> Words:
 
 
 @kernel
-def _agree(variants: Words, sketches: Words, first_word: int, scores: Field) -> None:
+def _agree(variants: Words, sketches: Words, first_word: int, scores: Plane) -> None:
     """The lead of agreeing signs over differing ones, in sds, at the best of the variants."""
     words = variants.shape[1] // 2
     for user in range(len(sketches)):

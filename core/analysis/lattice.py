@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from collarette.core.errors import InputError
 from collarette.core.eye import Grey
+from collarette.core.planes import resized
 
 Offsets = NDArray[np.int64]
 """n x 2: rows down and columns across. An offset and its opposite are one family."""
@@ -68,11 +68,8 @@ def of_strip(pixels: Grey, clear: NDArray[np.bool_]) -> Lattice:
     if pixels.shape == (ROWS, COLUMNS):
         return Lattice(pixels, clear)
     inner = slice((len(pixels) + 1) // 2)
-    values, cover = (
-        cv2.resize(layer[inner], (COLUMNS, ROWS), interpolation=cv2.INTER_AREA)
-        for layer in (pixels, clear.astype(np.float32))
-    )
-    return Lattice(np.asarray(values, np.uint8), cover > 0.99)
+    cover = resized(clear[inner].astype(np.float32), (ROWS, COLUMNS))
+    return Lattice(resized(pixels[inner], (ROWS, COLUMNS)), cover > 0.99)
 
 
 def of_texture(pixels: Grey) -> Lattice:

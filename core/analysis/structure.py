@@ -14,7 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import fft
 
-from collarette.core.analysis.details import COLUMNS, ROWS, Detail, Field
+from collarette.core.analysis.details import COLUMNS, ROWS, Detail
+from collarette.core.eye import Plane
 
 ZONES = 8
 KEPT = 450
@@ -30,7 +31,7 @@ _OUTER_TRUST = 0.5  # of the limbus against the pupil: it is fainter, and more o
 _ROW_TRUST = np.linspace(1, _OUTER_TRUST, ROWS, dtype=np.float32)[:, None]
 
 
-def _zone_weights() -> Field:
+def _zone_weights() -> Plane:
     """down x zone x row: how far a pair that starts in a row belongs to a zone, by its middle."""
     rows = np.arange(ROWS)
     place = (rows + _DOWN[:, None, None] / 2 + 0.5) * ZONES / ROWS - 0.5
@@ -58,8 +59,8 @@ class Cliques:
     """
 
     families: NDArray[np.int16]
-    strengths: Field
-    potentials: Field
+    strengths: Plane
+    potentials: Plane
 
     def listed(self) -> list[dict[str, object]]:
         """Each clique as plain data."""
@@ -72,7 +73,7 @@ class Cliques:
         ]
 
 
-def strengths_of(details: Sequence[Detail]) -> Field:
+def strengths_of(details: Sequence[Detail]) -> Plane:
     """Each family's departure from the population, over images of one eye, scaled to an sd of 1.
 
     It is positive where the family's cells are more alike than in the population.
@@ -85,7 +86,7 @@ def strengths_of(details: Sequence[Detail]) -> Field:
     return _standardized(total)
 
 
-def cliques_of(details: Sequence[Detail], strengths: Field) -> Cliques:
+def cliques_of(details: Sequence[Detail], strengths: Plane) -> Cliques:
     """The KEPT strongest families, with potentials from their histograms of light and dark."""
     kept = np.argsort(-np.abs(strengths), kind="stable")[:KEPT]
     lead, pairs = np.zeros((2, KEPT), np.float32)
@@ -98,15 +99,15 @@ def cliques_of(details: Sequence[Detail], strengths: Field) -> Cliques:
     return Cliques(kept.astype(np.int16), strengths[kept], potentials)
 
 
-def _pair_spectra(field: Field) -> NDArray[np.complex64]:
+def _pair_spectra(field: Plane) -> NDArray[np.complex64]:
     """down x zone x frequency: the transform, along columns, of the sums of pairs' products."""
     rows = fft.rfft(field)
     return _WEIGHTS @ (rows.conj() * rows.take(np.arange(ROWS) + _DOWN[:, None], 0, mode="clip"))
 
 
-def _by_family(spectra: NDArray[np.complexfloating]) -> Field:
+def _by_family(spectra: NDArray[np.complexfloating]) -> Plane:
     return fft.irfft(spectra)[..., _ACROSS][_COUNTED]
 
 
-def _standardized(values: Field) -> Field:
+def _standardized(values: Plane) -> Plane:
     return values / (np.sqrt(np.mean(values**2)) + np.float32(1e-12))

@@ -4,7 +4,6 @@ import posixpath
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from collarette.core import images, limits
 from collarette.core.archive import layout, table
@@ -13,6 +12,7 @@ from collarette.core.collection.items import Item, listed_items, read_image
 from collarette.core.collection.members import Member, Upload, members, read, tidy
 from collarette.core.collection.naming import Label, published_label
 from collarette.core.errors import InputError, LimitError
+from collarette.core.settings import Json
 
 _IMAGE_SUFFIXES = (
     *(".bmp", ".png", ".jpg", ".jpeg", ".jp2", ".j2k", ".tif", ".tiff", ".pgm", ".ppm", ".webp"),
@@ -34,7 +34,7 @@ class Survey:
     skipped: list[tuple[str, str]]
 
     @property
-    def labels(self) -> dict[str, Any]:
+    def labels(self) -> Json:
         """The rule that labelled most images, the images by rule, and counts."""
         rules = Counter(item.label.rule for item in self.items)
         unlabelled = rules.pop("none", 0)
@@ -45,7 +45,7 @@ class Survey:
             "unlabelled": unlabelled,
         }
 
-    def summary(self) -> dict[str, Any]:
+    def summary(self) -> Json:
         """What a job's result says about its upload."""
         named = [{"file": name, "reason": why} for name, why in self.skipped[:_NAMED_SKIPS]]
         counts = {"images": len(self.items), "skipped": len(self.skipped)}

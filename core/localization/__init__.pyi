@@ -2,6 +2,7 @@ from .enhancement import enhance as enhance
 from .overlays import overlay as overlay
 from .published import localize_published as localize_published
 from .pyramid import as_grey as as_grey
+from .quality import QUALITY as QUALITY
 from .quality import Quality as Quality
 from .quality import measure as measure
 from .search import Found as Found

@@ -47,7 +47,7 @@ def dark_discs(pyramid: Pyramid, levels: range, count: int) -> list[Contour]:
 
 def limbus_around(pyramid: Pyramid, pupil: Contour, farthest: float = 6.3) -> Contour:
     """The best limbus within `farthest` pupil radii, judged on the side arcs, which lids spare."""
-    centre = complex(pupil.x, pupil.y)
+    centre = pupil.centre
     rays = pyramid.sample(centre + pupil.r * _RAYS[:, None] * _REACHES, pupil.r / 12)
     smooth = cv2.GaussianBlur(pyramid.log(cv2.medianBlur(rays, 3)), (7, 1), 1.3)
     outward = operator.gradients(smooth, _LIMBUS_KNEE)[0]

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from collarette.core.compiled import kernel
-from collarette.core.eye import Contour, Floats, Grey
-from collarette.core.localization.pyramid import Plane, Points, Pyramid, inside
+from collarette.core.eye import Contour, Floats, Grey, Plane, Points
+from collarette.core.localization.pyramid import Pyramid, inside
 
 RAYS = 64
 ANGLES = (np.arange(RAYS) + 0.5) * (2 * np.pi / RAYS)
@@ -29,15 +29,14 @@ _GLARE = 1.6  # times the iris's grey; a ray that is brighter crosses a reflecti
 @functools.lru_cache(maxsize=8)  # every step asks for the same two
 def outline(contour: Contour) -> Points:
     """The points at which the rays cross a contour."""
-    points = complex(contour.x, contour.y) + contour.radius(ANGLES) * DIRECTIONS
+    points = contour.points(ANGLES)
     points.flags.writeable = False
     return points
 
 
 def rings(contour: Contour, factors: Floats) -> Points:
     """The outline scaled about its centre by each factor: ray x factor."""
-    centre = complex(contour.x, contour.y)
-    return centre + (outline(contour) - centre)[:, None] * factors
+    return contour.centre + (outline(contour) - contour.centre)[:, None] * factors
 
 
 def follow_pupil(pyramid: Pyramid, circle: Contour, trust: Floats | float = 1.0) -> Contour:
@@ -63,7 +62,7 @@ def follow_limbus(pyramid: Pyramid, circle: Contour, pupil: Contour, trust: np.n
 
 def _rays(pyramid: Pyramid, circle: Contour, step: float) -> Grey:
     radii = circle.r + step * np.arange(-_MIDDLE, _MIDDLE + 1)
-    return pyramid.sample(complex(circle.x, circle.y) + DIRECTIONS[:, None] * radii, 1.5 * step)
+    return pyramid.sample(circle.centre + DIRECTIONS[:, None] * radii, 1.5 * step)
 
 
 def _rises(rays: Plane, blur: float) -> Plane:

@@ -11,7 +11,8 @@ import numpy as np
 
 from collarette.core.eye import Contour, Grey
 from collarette.core.localization.contours import ANGLES, RAYS, rings
-from collarette.core.localization.pyramid import Pyramid, inside, remap
+from collarette.core.localization.pyramid import Pyramid, inside
+from collarette.core.planes import remap
 
 _BELOW_LID = np.sin(ANGLES) > -0.4
 SIDES = _BELOW_LID & (np.sin(ANGLES) < 0.72)
@@ -106,7 +107,7 @@ def by_pupil(pyramid: Pyramid, pupil: Contour, iris: Contour) -> Reading:
         limbus=np.clip(rises[seen, 1] / grain, -1, 1).sum() / (seen.sum() + 1),
         crest=1 - (before + after) / (across + 1),
         fill=(_quantiles(greys[:, :4], 0.5)[0] - darks.min()) / depth,
-        offset=abs(complex(pupil.x - iris.x, pupil.y - iris.y)) / iris.r,
+        offset=abs(pupil.centre - iris.centre) / iris.r,
         dilation=pupil.r / iris.r,
         width=room(pupil, iris),
         radius=iris.r,
@@ -127,7 +128,7 @@ def _unevenness(*greys: float) -> float:
 
 def room(pupil: Contour, iris: Contour) -> float:
     """The ring's width where it is narrowest, in iris radii."""
-    return 1 - (abs(complex(pupil.x - iris.x, pupil.y - iris.y)) + pupil.r) / iris.r
+    return 1 - (abs(pupil.centre - iris.centre) + pupil.r) / iris.r
 
 
 def shows(pyramid: Pyramid, pupil: Contour, iris: Contour) -> bool:

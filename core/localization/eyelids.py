@@ -9,9 +9,9 @@ import itertools
 import cv2
 import numpy as np
 
-from collarette.core.eye import Contour, Eyelid, Geometry
+from collarette.core.eye import Contour, Eyelid, Plane
 from collarette.core.localization import integro_differential as operator
-from collarette.core.localization.pyramid import Plane, Points, Pyramid, Window, without_glints
+from collarette.core.localization.pyramid import Pyramid, Window, without_glints
 
 _CELLS = 40  # the iris's radius in the view in which lids are sought
 _HALF = 50
@@ -54,13 +54,6 @@ def off_pupil(window: Window, pupil: Contour) -> np.ndarray:
     reach = _ACROSS * (_CELLS * window.step)
     squares = (reach + window.x - pupil.x) ** 2 + (reach + window.y - pupil.y)[:, None] ** 2
     return squares > (pupil.r + 3 * window.step) ** 2
-
-
-def between(geometry: Geometry, points: Points, margin: float = 0) -> np.ndarray:
-    """Which points lie between the lids, by at least `margin` pixels."""
-    upper, lower, x, y = geometry.upper_lid, geometry.lower_lid, points.real, points.imag
-    top = upper.height(x) if upper else -np.inf
-    return (y > top + margin) & (y < (lower.height(x) if lower else np.inf) - margin)
 
 
 def find(pyramid: Pyramid, pupil: Contour, iris: Contour) -> tuple[Eyelid | None, Eyelid | None]:

@@ -9,8 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from collarette.core.compiled import kernel
-from collarette.core.eye import Contour, Floats
-from collarette.core.localization.pyramid import Plane
+from collarette.core.eye import Contour, Floats, Plane
 
 
 def arcs(start: float, stop: float, count: int) -> Floats:

@@ -1,16 +1,19 @@
 """Which pixels are iris, and which of those a lash or a reflection covers."""
 
 import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from collarette.core.eye import CLEAR, COVERED, Contour, Geometry, Grey
+from collarette.core.eye import CLEAR, COVERED, Contour, Eyelid, Floats, Geometry, Grey
 from collarette.core.localization.contours import outline
-from collarette.core.localization.pyramid import remap, shrunk
+from collarette.core.localization.pyramid import shrunk
+from collarette.core.planes import remap, resized
 
 _FRACTION_BITS = 4
 _WORKING_RADIUS = 120  # pixels; a larger iris is shrunk before lashes are sought
+_RIM = 0.08  # iris radii below the upper lid in which a lash may start; more masks crypts too
 _PLAIN = np.linspace(0.2, 0.85, 12)[:, None], np.r_[-3:8, 24:35]  # depths and rays that lids spare
 
 # Each is in spreads of the iris's own grey. Lower masks more lashes, and more texture with them.
@@ -38,7 +41,7 @@ def between_lids(geometry: Geometry, shape: tuple[int, ...]) -> Grey:
         corners = np.rint(outline(inset).view(float).reshape(-1, 2) * 2**_FRACTION_BITS)
         cv2.fillPoly(mask, [corners.astype(np.int32)], value, shift=_FRACTION_BITS)
     area = box(geometry.iris, shape)
-    mask[area] *= _below_lid(geometry, area, 0)
+    mask[area] *= geometry.between_lids(*_axes(area))
     return mask
 
 
@@ -52,21 +55,23 @@ def draw(image: Grey, geometry: Geometry) -> Grey:
     pixels, ring = image[area], mask[area]
     if stride > 1:
         pixels = shrunk(pixels, stride)
-    rim = ~_below_lid(geometry, area, 0.08 * geometry.iris.r)[::stride, ::stride]
+    x, y = _axes(area, stride)
+    lid = geometry.upper_lid or Eyelid(0, area[0].start, 0, 0)
+    lowered = replace(lid, y=lid.y + _RIM * geometry.iris.r)
+    rim = ~replace(geometry, upper_lid=lowered).between_lids(x, y)
     covered = _covered(
         pixels, ring[::stride, ::stride], rim, geometry.iris.r / stride, *_tone(image, geometry)
     )
     if stride > 1:
-        covered = np.asarray(cv2.resize(covered, ring.shape[::-1]), np.uint8)
+        covered = resized(covered, ring.shape, cv2.INTER_LINEAR)
     ring[(covered > 127) & (ring > 0)] = COVERED
     return mask
 
 
-def _below_lid(geometry: Geometry, area: tuple[slice, slice], margin: float) -> np.ndarray:
-    y, x = (np.arange(span.start, span.stop, dtype=np.float32) for span in area)
-    upper, lower = geometry.upper_lid, geometry.lower_lid
-    top = upper.height(x) + margin if upper else np.full_like(x, y[:1].sum() + margin)
-    return (y[:, None] >= top) & (y[:, None] <= (lower.height(x) if lower else np.inf))
+def _axes(area: tuple[slice, slice], stride: int = 1) -> tuple[Floats, Floats]:
+    """The x (a row) and the y (a column) of every `stride`-th pixel of an area."""
+    y, x = (np.arange(span.start, span.stop, stride, dtype=np.float32) for span in area)
+    return x, y[:, None]
 
 
 def _tone(image: Grey, geometry: Geometry) -> tuple[float, float, float]:

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from collarette.core.eye import COVERED, Eye, Floats, Grey
+from collarette.core.eye import COVERED, Eye, Grey, Points
 
 _PUPIL, _LIMBUS, _LID, _COVER = (255, 200, 0), (0, 230, 120), (60, 170, 255), (255, 40, 90)
 _FRACTION_BITS = 4
@@ -17,15 +17,17 @@ def overlay(eye: Eye) -> Grey:
     iris = eye.geometry.iris
     width = max(1, round(iris.r / 100))
 
-    def trace(x: Floats, y: Floats, colour: tuple[int, int, int]) -> None:
-        line = np.rint(np.column_stack([x, y]) * 2**_FRACTION_BITS).astype(np.int32)
+    def trace(points: Points, colour: tuple[int, int, int]) -> None:
+        line = np.rint(np.column_stack([points.real, points.imag]) * 2**_FRACTION_BITS).astype(
+            np.int32
+        )
         cv2.polylines(picture, [line], False, colour, width, cv2.LINE_AA, _FRACTION_BITS)
 
     across = iris.x + iris.r * np.linspace(-1.2, 1.2, 49)
     for lid in (eye.geometry.upper_lid, eye.geometry.lower_lid):
         if lid:
-            trace(across, lid.height(across), _LID)
+            trace(across + 1j * lid.height(across), _LID)
     angles = np.linspace(0, 2 * np.pi, 129)
-    trace(*iris.points(angles), _LIMBUS)
-    trace(*eye.geometry.pupil.points(angles), _PUPIL)
+    trace(iris.points(angles), _LIMBUS)
+    trace(eye.geometry.pupil.points(angles), _PUPIL)
     return picture

@@ -1,13 +1,13 @@
 """The localizer as the thesis gives it (2.5.1, steps 1 to 3)."""
 
-import cv2
 import numpy as np
 
 from collarette.core.errors import NoIrisError
-from collarette.core.eye import Contour, Eye, Geometry, Grey
+from collarette.core.eye import Contour, Eye, Geometry, Grey, Plane
 from collarette.core.localization import eyelids, masks
 from collarette.core.localization import integro_differential as operator
-from collarette.core.localization.pyramid import Plane, Pyramid, as_grey
+from collarette.core.localization.pyramid import Pyramid, as_grey
+from collarette.core.planes import blur
 
 _SEARCHED_AREA = 40_000  # pixels; the search is exhaustive, so a larger image is halved first
 _BLUR = 1.0  # pixels, of the Gaussian with which Daugman smooths the derivative
@@ -51,4 +51,4 @@ def localize_published(pixels: Grey) -> Eye:
 
 
 def _smooth(pixels: Grey) -> Plane:
-    return np.asarray(cv2.GaussianBlur(pixels.astype(np.float32), (0, 0), _BLUR), np.float32)
+    return blur(pixels.astype(np.float32), _BLUR)

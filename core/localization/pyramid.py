@@ -8,11 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from collarette.core.errors import InputError, LimitError
-from collarette.core.eye import Contour, Floats, Grey
-
-Plane = NDArray[np.float32]
-Points = NDArray[np.complexfloating]
-"""Places in an image, as x + iy."""
+from collarette.core.eye import Contour, Floats, Grey, Plane, Points
+from collarette.core.planes import remap
 
 _SMALLEST_SIDE = 12  # pixels; a smaller level cannot hold the smallest circle searched for
 _LONGEST_SIDE = 32_766  # pixels; OpenCV cannot resample a larger image
@@ -102,12 +99,6 @@ def without_glints(pixels: Grey, size: int) -> Grey:
 def shrunk(pixels: Grey, stride: int) -> Grey:
     """Every `stride`-th pixel, averaged with its neighbours."""
     return np.asarray(cv2.blur(pixels, (stride, stride))[::stride, ::stride], np.uint8)
-
-
-def remap(pixels: Grey, points: Points, interpolation: int = cv2.INTER_LINEAR) -> Grey:
-    """The pixels at a grid of points. Past the frame, the frame's edge repeats."""
-    x, y = points.real.astype(np.float32), points.imag.astype(np.float32)
-    return np.asarray(cv2.remap(pixels, x, y, interpolation, None, cv2.BORDER_REPLICATE), np.uint8)
 
 
 def inside(points: Points, shape: tuple[int, ...]) -> NDArray[np.bool_]:

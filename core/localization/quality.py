@@ -1,16 +1,16 @@
 """The quality measures of ISO/IEC 29794-6, as MITRE's BIQT-Iris documents them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import cv2
 import numpy as np
 
 from collarette.core.eye import CLEAR, Eye, Grey
-from collarette.core.localization import eyelids
 from collarette.core.localization.contours import ANGLES, outline, rings
 from collarette.core.localization.masks import box
-from collarette.core.localization.pyramid import inside, remap, shrunk
+from collarette.core.localization.pyramid import inside, shrunk
+from collarette.core.planes import remap
 
 _DEPTHS = (np.arange(32) + 0.5) / 32
 _PUPIL, _SCLERA = np.linspace(0.2, 0.8, 7), np.linspace(1.1, 1.2, 5)  # of each one's radius
@@ -45,18 +45,22 @@ class Quality:
     """The power of fine detail in the clear iris."""
 
 
+QUALITY = tuple(field.name for field in fields(Quality))
+"""The names of the measures."""
+
+
 def measure(eye: Eye) -> Quality:
     """The quality of an eye, whether it was found or drawn."""
     pupil, iris = eye.geometry.pupil, eye.geometry.iris
     inner, outer = outline(pupil)[:, None], outline(iris)[:, None]
     ring = inner + _DEPTHS * (outer - inner)
     clear = (remap(eye.mask, ring, cv2.INTER_NEAREST) == CLEAR) & inside(ring, eye.image.shape)
-    areas = np.abs(ring - complex(pupil.x, pupil.y)) * np.abs(outer - inner)
+    areas = np.abs(ring - pupil.centre) * np.abs(outer - inner)
 
     of_pupil = _median(remap(eye.image, rings(pupil, _PUPIL)))
     of_iris = _median(remap(eye.image, ring)[clear])
     beyond = rings(iris, _SCLERA)[_SIDES]
-    seen = inside(beyond, eye.image.shape) & eyelids.between(eye.geometry, beyond)
+    seen = inside(beyond, eye.image.shape) & eye.geometry.between_lids(beyond.real, beyond.imag)
     of_sclera = _median(remap(eye.image, beyond)[seen])
     weber = max(of_iris - of_pupil, 0) / (20 + of_pupil)
     step = of_sclera - of_iris if of_sclera > of_iris > of_pupil else 0
@@ -72,7 +76,7 @@ def measure(eye: Eye) -> Quality:
         grey_utilization=_entropy(eye.image),
         iris_radius=float(iris.r),
         dilation=_percent(pupil.r / iris.r),
-        concentricity=_percent(1 - math.hypot(pupil.x - iris.x, pupil.y - iris.y) / iris.r),
+        concentricity=_percent(1 - abs(pupil.centre - iris.centre) / iris.r),
         margin=_percent(min(beside / (0.6 * iris.r), over / (0.2 * iris.r))),
         pupil_circularity=_percent(1 - stray),
         sharpness=_sharpness(eye, of_iris),

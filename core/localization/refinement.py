@@ -22,7 +22,8 @@ def refine(pyramid: Pyramid, reading: Reading) -> Geometry:
     """The geometry of a reading, with both boundaries followed where the lids leave them open."""
     if not reading.pupil_guessed:
         first = _follow(pyramid, reading.pupil, reading.iris)
-        moved = _shift(first.iris, reading.iris) + _shift(first.pupil, reading.pupil)
+        moved = abs(first.iris.centre - reading.iris.centre)
+        moved += abs(first.pupil.centre - reading.pupil.centre)
         settled = moved + abs(first.iris.r - reading.iris.r) <= _SETTLED * reading.iris.r
         return first if settled else _follow(pyramid, first.pupil, first.iris)
     # The limbus was found without a pupil to steady it, so the two settle in turn.
@@ -40,15 +41,11 @@ def refine(pyramid: Pyramid, reading: Reading) -> Geometry:
 def _follow(pyramid: Pyramid, pupil: Contour, iris: Contour) -> Geometry:
     rough = Geometry(pupil, iris, *eyelids.find(pyramid, pupil, iris))
     open_pupil, open_iris = (
-        eyelids.between(rough, contours.outline(contour), _LID_MARGIN * iris.r)
-        for contour in (pupil, iris)
+        rough.between_lids(points.real, points.imag, _LID_MARGIN * iris.r)
+        for points in map(contours.outline, (pupil, iris))
     )
     trust = np.where(open_iris, np.where(SIDES, 1, _OFF_SIDES), _UNDER_LID * SIDES)
     iris = contours.follow_limbus(pyramid, iris, pupil, trust)
     pupil = contours.follow_pupil(pyramid, pupil, np.where(open_pupil, 1, _UNDER_LID))
     sound = evidence.room(pupil, iris) > _LEAST_ROOM
     return replace(rough, pupil=pupil, iris=iris) if sound else rough
-
-
-def _shift(a: Contour, b: Contour) -> float:
-    return abs(complex(a.x - b.x, a.y - b.y))

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS, Eye, Strip
+from collarette.core.planes import resized, sampled
 
 _WIDEST_STEP = 2.0  # pixels between samples; past this they would alias, and so are averaged
 _MOST_SAMPLES = 8  # averaged along each side of a cell
@@ -19,18 +20,20 @@ def unwrap(eye: Eye, rows: int = STRIP_ROWS, columns: int = STRIP_COLUMNS) -> St
     steps = (iris.r - pupil.r) / rows, np.pi * (iris.r + pupil.r) / columns
     down, across = (min(max(round(step / _WIDEST_STEP + 0.5), 1), _MOST_SAMPLES) for step in steps)
     x, y = _sheet(eye, rows * down, columns, across)
-    pixels = cv2.remap(eye.image, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    pixels = sampled(eye.image, x, y)
     if down * across > 1:
-        pixels = cv2.resize(pixels, (columns, rows), interpolation=cv2.INTER_AREA)
+        pixels = resized(pixels, (rows, columns))
         x, y = _sheet(eye, rows, columns, 1)
     mask = cv2.remap(eye.mask, x, y, cv2.INTER_NEAREST)
-    return Strip(np.asarray(pixels, np.uint8), np.asarray(mask, np.uint8))
+    return Strip(pixels, np.asarray(mask, np.uint8))
 
 
 def _sheet(eye: Eye, rows: int, columns: int, samples: int) -> list[np.ndarray]:
     """The x and y of each cell, with `samples` of them centred on each column."""
     angles = (np.arange(columns * samples) - (samples - 1) / 2) * (2 * np.pi / columns / samples)
     depth = ((np.arange(rows, dtype=np.float32) + 0.5) / rows)[:, None]
-    inner = np.array(eye.geometry.pupil.points(angles), np.float32)
-    outer = np.array(eye.geometry.iris.points(angles), np.float32)
+    inner, outer = (
+        np.array([points.real, points.imag], np.float32)
+        for points in (eye.geometry.pupil.points(angles), eye.geometry.iris.points(angles))
+    )
     return [start + depth * (end - start) for start, end in zip(inner, outer, strict=True)]

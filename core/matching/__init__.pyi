@@ -4,17 +4,12 @@ from .codes import Code as Code
 from .codes import Codes as Codes
 from .codes import pack_bits as pack_bits
 from .codes import stack as stack
-from .codes import unpack_bits as unpack_bits
 from .gabor import encode as encode
-from .gabor import quantize as quantize
-from .gabor import responses as responses
 from .hamming import DEGREES as DEGREES
 from .hamming import Comparison as Comparison
 from .hamming import compare as compare
 from .hamming import distance as distance
 from .hamming import distances as distances
 from .hamming import normalize as normalize
-from .popcounts import popcount as popcount
 from .redundancy import independence as independence
-from .thresholds import false_match_rate as false_match_rate
 from .thresholds import threshold as threshold

@@ -50,9 +50,3 @@ def stack(codes: Iterable[Code | Codes]) -> Codes:
 def pack_bits(bits: Bits) -> Words:
     """The words of PLANES x COLUMNS bits."""
     return np.packbits(bits.T.ravel(), bitorder="little").view("<u4")
-
-
-def unpack_bits(words: Words) -> Bits:
-    """The PLANES x COLUMNS bits of a code's `bits` or `mask`. `np.roll` on columns rotates them."""
-    octets = np.ascontiguousarray(words, "<u4").view(np.uint8)
-    return np.unpackbits(octets, bitorder="little").reshape(COLUMNS, PLANES).T.view(bool)

@@ -1,18 +1,18 @@
 """Daugman's phase code: the signs of Gabor responses round the iris."""
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 from scipy import fft
 
 from collarette.core.eye import CLEAR, Floats, Strip
 from collarette.core.matching.codes import COLUMNS, PLANES, Bits, Code, pack_bits
+from collarette.core.periodic import log_gabor
+from collarette.core.planes import gaussian, resized
 
 _ROWS = 32  # of the grid to which a strip is first averaged
 _RINGS = PLANES // 2
 
-# A Gabor filter on a logarithmic scale of frequency, which has no response to a constant. The
-# band is wide, so that a sharp image is coded by its fine texture and a soft one by its coarse.
+# The band is wide, so that a sharp image is coded by its fine texture and a soft one by its coarse.
 _PEAK_CYCLES, _BANDWIDTH = 32, 1.2
 _LIGHTING = 10.0  # columns of blur; shading broader than this is taken out
 _OUTLIER = 2.0  # mean deviations at which grey is clipped, so that a missed lash spoils few bits
@@ -21,27 +21,19 @@ _LEAST_RESPONSE = 0.02  # grey levels; under this there is no texture, only roun
 _LEAST_CLEAR = 0.75  # share of a filter's centre that must be clear iris
 
 
-def _bell(distance: np.ndarray, width: float) -> NDArray[np.float32]:
-    return np.exp(-0.5 * (distance / width) ** 2).astype(np.float32)
-
-
 _CYCLES = np.arange(COLUMNS // 2 + 1)
-_GABOR = _bell(np.log(np.maximum(_CYCLES, 1e-9) / _PEAK_CYCLES), _BANDWIDTH)
-_GABOR[-1] = 0
+_GABOR = log_gabor(COLUMNS, _PEAK_CYCLES, _BANDWIDTH)
 # Rings lie a little closer near the pupil, where texture is richest, and stop short of the limbus.
 _DEPTHS = 0.95 * ((np.arange(_RINGS) + 0.5) / _RINGS) ** 1.15
-_RING_WEIGHTS = _bell(np.arange(_ROWS) + 0.5 - _ROWS * _DEPTHS[:, None], 0.7)
+_RING_WEIGHTS = gaussian(np.arange(_ROWS) + 0.5 - _ROWS * _DEPTHS[:, None], 0.7)
 _RING_WEIGHTS[_RING_WEIGHTS < 1e-4] = 0  # denormal numbers would slow the product tenfold
 _RING_WEIGHTS /= _RING_WEIGHTS.sum(axis=1, keepdims=True)
 
 
-def responses(strip: Strip) -> tuple[NDArray[np.complex64], Bits]:
+def _responses(strip: Strip) -> tuple[NDArray[np.complex64], Bits]:
     """The complex responses, PLANES / 2 rings x COLUMNS, and which of them lie on clear iris."""
     clear = (strip.mask == CLEAR).astype(np.float32)
-    weight, total = (
-        cv2.resize(plane, (COLUMNS, _ROWS), interpolation=cv2.INTER_AREA)
-        for plane in (clear, strip.pixels * clear)
-    )
+    weight, total = (resized(plane, (_ROWS, COLUMNS)) for plane in (clear, strip.pixels * clear))
     lighting = _blur(total, _LIGHTING) / np.maximum(_blur(weight, _LIGHTING), 1e-3)
     texture = total - lighting * weight
     limit = _OUTLIER * np.abs(texture).sum() / (weight.sum() + 1)
@@ -50,7 +42,7 @@ def responses(strip: Strip) -> tuple[NDArray[np.complex64], Bits]:
     return waves, _blur(_RING_WEIGHTS @ weight, 2.0) > _LEAST_CLEAR
 
 
-def quantize(waves: NDArray[np.complex64], clear: Bits) -> Code:
+def _quantize(waves: NDArray[np.complex64], clear: Bits) -> Code:
     """The code of some responses. Planes hold the real parts' signs, then the imaginary parts'."""
     parts, seen = np.vstack([waves.real, waves.imag]), np.vstack([clear, clear])
     sizes = np.abs(parts)
@@ -60,9 +52,9 @@ def quantize(waves: NDArray[np.complex64], clear: Bits) -> Code:
 
 def encode(strip: Strip) -> Code:
     """The iris code of a strip of any size."""
-    return quantize(*responses(strip))
+    return _quantize(*_responses(strip))
 
 
 def _blur(rows: Floats, width: float) -> Floats:
     """Each row blurred round the iris by a Gaussian of `width` columns."""
-    return fft.irfft(fft.rfft(rows) * _bell(_CYCLES, COLUMNS / (2 * np.pi * width)).round(6))
+    return fft.irfft(fft.rfft(rows) * gaussian(_CYCLES, COLUMNS / (2 * np.pi * width)).round(6))

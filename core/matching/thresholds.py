@@ -1,4 +1,4 @@
-"""From a false match rate to a distance, and back.
+"""From a false match rate to a distance.
 
 At one rotation, the normalized distance between different eyes is close to normal about 0.5. Its
 spread differs a little from pair to pair, which thickens the tail into Student's t. The search
@@ -24,12 +24,6 @@ def threshold(false_match_rate: float, degrees: float = DEGREES) -> float:
         raise InputError("a false match rate must lie between 0 and 1")
     chance = -math.expm1(math.log1p(-false_match_rate) / _draws(degrees))
     return min(max(0.5 + _SPREAD * float(special.stdtrit(_FREEDOM, chance)), 0.0), 0.5)
-
-
-def false_match_rate(distance: float, degrees: float = DEGREES) -> float:
-    """The chance that two different eyes come at least this close."""
-    chance = special.stdtr(_FREEDOM, (distance - 0.5) / _SPREAD)
-    return -math.expm1(_draws(degrees) * special.log1p(-chance))
 
 
 def _draws(degrees: float) -> int:

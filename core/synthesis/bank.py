@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from collarette.core import periodic
-from collarette.core.eye import CLEAR, STRIP_ROWS, Grey
+from collarette.core.eye import CLEAR, STRIP_ROWS, Grey, Plane
 from collarette.core.synthesis.lighting import flatten
 
 INTRUDING = 2.3
@@ -30,8 +30,8 @@ class Bank:
     `eyes` numbers the eye of each, from 0 and without gaps.
     """
 
-    details: NDArray[np.float32]
-    profiles: NDArray[np.float32]
+    details: Plane
+    profiles: Plane
     clear: NDArray[np.bool_]
     eyes: NDArray[np.int64]
 
@@ -52,7 +52,7 @@ def prepare(pixels: Grey, masks: Grey, eyes: NDArray[np.int64], photographed: bo
     return Bank(details, profiles, clear, np.unique(eyes, return_inverse=True)[1])
 
 
-def _drop_sclera(details: NDArray[np.float32], profiles: NDArray[np.float32]) -> None:
+def _drop_sclera(details: Plane, profiles: Plane) -> None:
     """Keep the limbus no brighter and no rougher than the iris inside it. Capture adds its own."""
     profiles[:, -LIMBUS_ROWS:] = np.minimum.accumulate(profiles[:, -LIMBUS_ROWS:], axis=1)
     spread = details[:, -LIMBUS_ROWS:].std(axis=2, keepdims=True) + 1e-9

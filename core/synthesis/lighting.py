@@ -1,11 +1,10 @@
 """Taking the lamp and the lids' shadows out of a strip, so that only the tissue is left."""
 
-import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from collarette.core.eye import CLEAR, Grey
+from collarette.core.eye import CLEAR, Grey, Plane
 from collarette.core.periodic import blur, enlarge
+from collarette.core.planes import resized
 
 GRID = (8, 64)
 """Rows and columns at which the light is estimated."""
@@ -16,7 +15,7 @@ Less follows a lid's shadow more closely, but starts to erase large crypts.
 """
 
 
-def flatten(pixels: Grey, mask: Grey) -> NDArray[np.float32]:
+def flatten(pixels: Grey, mask: Grey) -> Plane:
     """A strip's brightness relative to its mean, with the changes of light round the iris removed.
 
     The radial profile stays. Cells that are not CLEAR take their row's mean, and a strip with no
@@ -34,6 +33,5 @@ def flatten(pixels: Grey, mask: Grey) -> NDArray[np.float32]:
     return flat / flat.mean()
 
 
-def _spread(values: NDArray[np.float32]) -> NDArray[np.float32]:
-    small = cv2.resize(values, GRID[::-1], interpolation=cv2.INTER_AREA)
-    return blur(np.asarray(small, np.float32), *REACH)
+def _spread(values: Plane) -> Plane:
+    return blur(resized(values, GRID), *REACH)

@@ -5,11 +5,11 @@ import itertools
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from collarette.core.errors import CollaretteError
 from collarette.core.eye import Eye, Grey
 from collarette.core.randomness import stream
+from collarette.core.settings import Json
 from collarette.core.synthesis import anatomy, mrf, pca, privacy
 from collarette.core.synthesis.capture import Sensor, Sitting
 from collarette.core.synthesis.capture.settings import Side
@@ -67,7 +67,7 @@ def prepare(spec: Spec, source: Source | None = None) -> Population:
         count = max(_ANATOMY_EXAMPLES, spec.pca.components + 1)
         examples = source.examples if source else anatomy.examples(spec.seed, count)
         if spec.method == "mrf":
-            mrf_model = mrf.learn(examples, spec.mrf, spec.seed, photographed=bool(source))
+            mrf_model = mrf.learn(examples, spec.mrf, photographed=bool(source))
         else:
             pca_model = pca.learn(examples, spec.pca, spec.seed, photographed=bool(source))
     if source is None:
@@ -81,7 +81,7 @@ def check_capacity(spec: Spec, population: Population) -> None:
         pca.check_capacity(population.pca_model, spec.pca, spec.first_identity + spec.identities)
 
 
-def describe(spec: Spec, population: Population) -> dict[str, Any]:
+def describe(spec: Spec, population: Population) -> Json:
     """What the method learned, under the method's name."""
     if population.mrf_model:
         return {"mrf": mrf.describe(population.mrf_model, spec.mrf)}

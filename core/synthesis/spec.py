@@ -1,12 +1,12 @@
 """What a user asks for: one model for HTTP, the command line, the page and the library."""
 
 import secrets
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
 from collarette.core import limits
-from collarette.core.settings import Settings
+from collarette.core.settings import Json, Settings
 from collarette.core.synthesis.capture.settings import Camera, Capture, Difficulty
 from collarette.core.synthesis.mrf.settings import Mrf
 from collarette.core.synthesis.pca.settings import Pca
@@ -58,7 +58,7 @@ class Spec(Settings):
     """Parameters of the `pca` method."""
 
     @classmethod
-    def filled_in(cls, given: dict[str, Any]) -> dict[str, Any]:
+    def filled_in(cls, given: Json) -> Json:
         return {"method": "mrf" if "source" in given else "anatomy"} | given
 
     @model_validator(mode="after")
@@ -80,7 +80,7 @@ class Spec(Settings):
         """How many images the database holds."""
         return self.identities * self.samples
 
-    def recorded(self, source_digest: str | None) -> dict[str, Any]:
+    def recorded(self, source_digest: str | None) -> Json:
         """Every setting as JSON, with nothing that names the source or its files."""
         return self.model_dump(mode="json") | {
             "source": source_digest,

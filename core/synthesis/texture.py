@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from collarette.core.eye import Grey
+from collarette.core.eye import Grey, Plane
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +18,7 @@ class Texture:
     `photographed` texture came through a camera, and already carries that camera's blur and noise.
     """
 
-    values: NDArray[np.float32]
+    values: Plane
     photographed: bool = False
 
 

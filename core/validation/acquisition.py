@@ -1,7 +1,5 @@
 """What validation keeps of each image."""
 
-import dataclasses
-import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -15,7 +13,6 @@ from collarette.core.validation import cooccurrence, structure
 from collarette.core.validation.roster import Indices
 from collarette.core.validation.settings import Contrast
 
-QUALITY = tuple(field.name for field in dataclasses.fields(localization.Quality))
 ERRORS = ("pupil_centre", "pupil_radius", "iris_centre", "iris_radius", "iou")
 """Against the truth: four errors as shares of the iris's radius, and the masks' overlap."""
 
@@ -51,9 +48,8 @@ def record(image: int, strip: Strip, enhanced: bool) -> Records:
 
 
 def quality(image: int, eye: Eye) -> Measures:
-    """The values of QUALITY."""
-    measured = localization.measure(eye)
-    return Measures.of(image, tuple(getattr(measured, name) for name in QUALITY))
+    """The values of `localization.QUALITY`."""
+    return Measures.of(image, tuple(vars(localization.measure(eye)).values()))
 
 
 def errors(image: int, found: Eye, truth: Eye) -> Measures:
@@ -61,7 +57,7 @@ def errors(image: int, found: Eye, truth: Eye) -> Measures:
     ours, true = found.geometry, truth.geometry
     gaps = []
     for a, b in ((ours.pupil, true.pupil), (ours.iris, true.iris)):
-        gaps += [math.hypot(a.x - b.x, a.y - b.y) / true.iris.r, abs(a.r - b.r) / true.iris.r]
+        gaps += [abs(a.centre - b.centre) / true.iris.r, abs(a.r - b.r) / true.iris.r]
     both = np.count_nonzero(np.minimum(found.mask, truth.mask))
     either = int(np.count_nonzero(found.mask | truth.mask))
     return Measures.of(image, (*gaps, float(both / max(either, 1))))

@@ -1,7 +1,6 @@
 """Whether textures fall with real irises: the thesis's k-means (3.4.1), and a classifier."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +14,7 @@ from sklearn.preprocessing import StandardScaler
 
 from collarette.core import localization
 from collarette.core.eye import CLEAR, Grey, Strip
+from collarette.core.settings import Json
 from collarette.core.validation import cooccurrence
 from collarette.core.validation.roster import Indices
 from collarette.core.validation.settings import Contrast
@@ -70,7 +70,7 @@ def cluster(sets: Mapping[str, Features]) -> dict[str, dict[str, int]]:
     }
 
 
-def tell_apart(features: Sequence[Features], identities: Sequence[Indices]) -> dict[str, Any]:
+def tell_apart(features: Sequence[Features], identities: Sequence[Indices]) -> Json:
     """How well logistic regression tells two sets apart, on identities that it has not seen."""
     result = {"images": [len(each) for each in features], "folds": FOLDS, "reason": None}
     if min(len(np.unique(each)) for each in identities) < FOLDS:

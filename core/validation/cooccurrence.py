@@ -1,11 +1,11 @@
 """Grey-level co-occurrence features (thesis 3.4.1, equations 3.6 and 3.7)."""
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from collarette.core.compiled import kernel
 from collarette.core.eye import CLEAR, Strip
+from collarette.core.planes import resized
 from collarette.core.validation.settings import Contrast
 
 SHAPE = (20, 360)
@@ -22,10 +22,7 @@ def features(strip: Strip, contrast: Contrast = "standard") -> NDArray[np.float6
     The strip is first brought to SHAPE. Each matrix has 256 grey levels, counts the pairs of which
     both are clear, and is scaled to sum to one.
     """
-    pixels, mask = (
-        cv2.resize(plane, SHAPE[::-1], interpolation=cv2.INTER_AREA)
-        for plane in (strip.pixels, strip.mask)
-    )
+    pixels, mask = (resized(plane, SHAPE) for plane in (strip.pixels, strip.mask))
     image = np.where(mask == CLEAR, pixels.astype(np.int64), _COVERED)
     table = np.zeros((len(DISPLACEMENTS), 4))
     logs = np.log(np.maximum(np.arange(image.size + 1), 1))

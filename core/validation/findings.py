@@ -3,19 +3,18 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
+from collarette.core.localization import QUALITY
+from collarette.core.settings import Json
 from collarette.core.validation import clustering, comparisons, matchers, structure, verdict
-from collarette.core.validation.acquisition import ERRORS, QUALITY, Measures
+from collarette.core.validation.acquisition import ERRORS, Measures
 from collarette.core.validation.comparisons import LISTED, SHOWN, Pairs
 from collarette.core.validation.roster import BLOCK, Roster
 from collarette.core.validation.rows import take
 from collarette.core.validation.settings import Validation
 from collarette.core.validation.tally import Distributions
-
-Json = dict[str, Any]
 
 _REASONS = 10  # the commonest reasons for refusal that are given
 

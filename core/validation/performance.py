@@ -2,15 +2,13 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 
 from collarette.core.randomness import stream
+from collarette.core.settings import Json
 from collarette.core.validation import rates
 from collarette.core.validation.tally import Counts, Distributions, Scores
-
-Json = dict[str, Any]
 
 FMRS = (1e-2, 1e-3, 1e-4, 1e-5, 1e-6)
 """The false match rates at which the false non-match rate is given."""

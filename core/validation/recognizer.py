@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
+from collarette.core.settings import Json
 from collarette.core.synthesis.pca import basis
 from collarette.core.validation.acquisition import Records
 from collarette.core.validation.roster import Indices, Roster
@@ -47,7 +47,7 @@ def choose(records: Iterable[Records], roster: Roster) -> Records | None:
 
 def learn(
     vectors: basis.Vectors, images: Indices, identity: Indices, components: int, per_class: int
-) -> tuple[Recognizer, dict[str, Any]]:
+) -> tuple[Recognizer, Json]:
     """The recognizer, and its accuracy on images that it has not seen. Rows come by identity.
 
     Each class trains on its first `per_class` images, but leaves at least one for the test. Of the
@@ -63,7 +63,7 @@ def learn(
     coefficients = basis.project(fitted, vectors)
     components = min(components, len(fitted.components))
     enrolled = len(np.unique(classes[training]))
-    result: dict[str, Any] = {
+    result: Json = {
         "classes": enrolled,
         "training_images": int(training.sum()),
         "test_images": int(testing.sum()),

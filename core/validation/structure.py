@@ -4,14 +4,13 @@ Co-occurrence features cannot: noise can be given any second-order statistics. B
 is Gaussian, the same at every radius, and of one scale, and an iris is none of those.
 """
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 from scipy.stats import median_abs_deviation
 
 from collarette.core.eye import CLEAR, Floats, Strip
+from collarette.core.settings import Json
 
 SIGNS = {"heavy_tails": 1.0, "dark_crypts": 0.5, "pupillary_zone": 0.25, "many_scales": 0.4}
 """Each sign's weight in the score, about in inverse proportion to its spread among images."""
@@ -65,7 +64,7 @@ def signs(strip: Strip) -> NDArray[np.float64]:
     )
 
 
-def assess(values: NDArray[np.float32]) -> dict[str, Any]:
+def assess(values: NDArray[np.float32]) -> Json:
     """The median signs of some images, their score, and whether that is an iris's.
 
     With 95% confidence, more images would not raise the score by more than `margin`.

@@ -1,8 +1,9 @@
 """From the figures to a plain answer: can this database be trusted?"""
 
-from typing import Any, Literal
+from typing import Literal
 
-Json = dict[str, Any]
+from collarette.core.settings import Json
+
 Status = Literal["pass", "fail", "note", "skipped"]
 Answer = tuple[Status, str]
 

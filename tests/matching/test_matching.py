@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 
 from collarette.core import arrays, localization, matching
 from collarette.core.errors import InputError
@@ -53,9 +54,8 @@ def test_the_search_reaches_as_far_as_asked(strangers):
 def test_the_counts_are_those_of_the_unpacked_bits(seed, degrees):
     codes = random_codes(seed, 2)
     found = matching.compare(codes[0], codes[1], degrees)
-    bits, masks = (
-        [matching.unpack_bits(row) for row in words] for words in (codes.bits, codes.mask)
-    )
+    planes = np.arange(matching.PLANES)[:, None]
+    bits, masks = (words[:, None] >> planes & 1 == 1 for words in (codes.bits, codes.mask))
     both = np.roll(masks[0], found.shift, axis=1) & masks[1]
     apart = np.roll(bits[0], found.shift, axis=1) != bits[1]
     assert (found.bits, found.raw) == (both.sum(), apart[both].mean())
@@ -107,9 +107,10 @@ def test_the_threshold_holds_for_sharp_and_blurred_strangers(strangers, blur):
 
 
 @given(st.floats(-14, -0.1))
-def test_thresholds_and_rates_are_inverse(exponent):
+def test_a_threshold_is_passed_at_its_rate(exponent):
     limit = matching.threshold(10**exponent)
-    assert matching.false_match_rate(limit) == pytest.approx(10**exponent, rel=1e-6, abs=0)
+    none_of_17 = 17 * stats.t.logsf(limit, 100, 0.5, 0.0205)  # the law in docs/methods/matching.md
+    assert -np.expm1(none_of_17) == pytest.approx(10**exponent, rel=1e-6, abs=0)
     assert matching.threshold(10**exponent, degrees=180) < limit
 
 

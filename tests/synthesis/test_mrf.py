@@ -25,7 +25,7 @@ def examples():
 
 @pytest.fixture(scope="module")
 def model(examples):
-    return mrf.learn(examples, DEFAULTS, 1, photographed=False)
+    return mrf.learn(examples, DEFAULTS, photographed=False)
 
 
 @pytest.fixture(scope="module")
@@ -63,7 +63,7 @@ def test_a_texture_depends_on_seed_identity_attempt_and_source_alone(examples, m
     assert np.array_equal(texture.values, irises[3])
     assert texture.values.dtype == np.float32
     assert texture.values.mean() == pytest.approx(1, abs=1e-4)
-    fewer = mrf.learn(some(examples, slice(39)), DEFAULTS, 1, photographed=False)
+    fewer = mrf.learn(some(examples, slice(39)), DEFAULTS, photographed=False)
     for used, *key in [
         (model, 2, 3, 0),
         (model, 1, 2**40 - 1, 0),
@@ -138,7 +138,7 @@ def test_joining_levels_the_step_between_patches(model):
 def test_one_half_covered_eye_gives_varied_strangers_without_its_lid(examples):
     one = some(examples, [0])
     one.pixels[0, :, 256:], one.masks[0, :, 256:] = 255, 0
-    irises = drawn(mrf.learn(one, DEFAULTS, 1, photographed=True), 24)
+    irises = drawn(mrf.learn(one, DEFAULTS, photographed=True), 24)
     assert irises.max() < 1.8
     contrasts = np.array([relief(iris).reshape(-1, 8, 64).std(axis=(0, 2)) for iris in irises])
     assert np.all(contrasts.min(axis=1) > 0.4 * contrasts.mean(axis=1))
@@ -178,7 +178,7 @@ def test_lashes_that_the_mask_missed_are_left_out_and_crypts_are_kept():
 def test_sclera_at_the_rim_of_a_source_stays_out_of_textures(examples):
     few = some(examples, [0, 1, 2])
     few.pixels[:, 59:] = 250
-    irises = drawn(mrf.learn(few, DEFAULTS, 1, photographed=True), 3)
+    irises = drawn(mrf.learn(few, DEFAULTS, photographed=True), 3)
     assert irises[:, 60:].mean() < 1.1 * irises[:, 48:54].mean()
 
 
@@ -187,7 +187,7 @@ def test_sclera_at_the_rim_of_a_source_stays_out_of_textures(examples):
 def test_a_featureless_source_still_gives_a_finite_texture(examples, settings, grey):
     one = some(examples, [0])
     one.pixels[:] = grey
-    model = mrf.learn(one, settings, 1, photographed=True)
+    model = mrf.learn(one, settings, photographed=True)
     assert np.isfinite(mrf.draw(model, settings, 1, 0, 0).texture.values).all()
 
 
@@ -195,5 +195,5 @@ def test_a_source_that_shows_almost_no_iris_is_refused(examples):
     one = some(examples, [0])
     one.masks[0, :, 30:] = 0
     with pytest.raises(InputError, match="enough iris") as raised:
-        mrf.learn(one, DEFAULTS, 1, photographed=True)
+        mrf.learn(one, DEFAULTS, photographed=True)
     assert raised.value.field == "source"

@@ -38,7 +38,7 @@ def synthesize(pieces, weights, side=5, resolutions=1, iterations=1, depth=0):
 
 
 def texture(examples, settings, attempt=0):
-    model = arrays.unpack(mrf.Model, arrays.pack(mrf.learn(examples, settings, 1, False)))
+    model = arrays.unpack(mrf.Model, arrays.pack(mrf.learn(examples, settings, False)))
     return mrf.draw(model, settings, 1, 0, attempt).texture
 
 
@@ -161,7 +161,7 @@ def test_every_parameter_takes_effect_and_a_draw_soon_passes_the_privacy_check(e
 
 def test_named_primitives_are_the_only_ones_used(examples):
     settings = Mrf(primitives=[rectangle(height=12, width=20)])
-    model = mrf.learn(examples, settings, 1, False)
+    model = mrf.learn(examples, settings, False)
     assert mrf.describe(model, settings) == {"search": "tree", "strips": 1, "eyes": 1}
     source = bank.prepare(examples.pixels, examples.masks, examples.eyes, False)
     allowed = np.roll(source.details[2], 12, axis=1)[10:22, :20]

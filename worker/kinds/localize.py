@@ -12,14 +12,15 @@ from collarette.core.archive.readme import readme
 from collarette.core.collection import Item, check_usable, read_image, survey
 from collarette.core.errors import InputError, NoIrisError
 from collarette.core.eye import Contour
+from collarette.core.settings import Json
 from collarette.worker import eye_tables
 from collarette.worker.archives import part, seal
 from collarette.worker.collections import load_items, shards_of, store_items
 from collarette.worker.kinds.requests import Localize
-from collarette.worker.task import Job, Json, Kind, Plan, Task
+from collarette.worker.task import Job, Kind, Plan, Task
 
 _STAGE = "localize"
-_COLUMNS = (*layout.COLUMNS, "enhanced", "overlay", "confidence", *eye_tables.QUALITY_COLUMNS)
+_COLUMNS = (*layout.COLUMNS, "enhanced", "overlay", "confidence", *localization.QUALITY)
 _LISTED = 100  # eyes in the result; the archive has them all
 _BYTES_EACH = 40_000  # of masks, strip and rows
 

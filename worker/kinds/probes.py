@@ -7,9 +7,10 @@ from typing import Any
 from collarette.core import analysis
 from collarette.core.collection import check_usable, read_image, survey
 from collarette.core.errors import InputError, LimitError
+from collarette.core.settings import Json
 from collarette.worker.archives import seal
 from collarette.worker.collections import load_items, store_items
-from collarette.worker.task import Job, Json, Plan, Task, split
+from collarette.worker.task import Job, Plan, Task, split
 
 STAGE = "match"
 

@@ -10,6 +10,7 @@ from collarette.core.archive import layout
 from collarette.core.archive.parts import PartWriter
 from collarette.core.archive.readme import readme
 from collarette.core.errors import InputError
+from collarette.core.settings import Json
 from collarette.core.synthesis import mrf, population, privacy, sources
 from collarette.core.synthesis.capture import DRAWN, LABELS
 from collarette.core.synthesis.population import Clearance, Population, Sample
@@ -17,14 +18,14 @@ from collarette.core.synthesis.spec import Spec
 from collarette.worker import eye_tables
 from collarette.worker.archives import part, seal
 from collarette.worker.sources import source_images
-from collarette.worker.task import Job, Json, Kind, Output, Plan, Task, split
+from collarette.worker.task import Job, Kind, Output, Plan, Task, split
 
 _STAGE = "draw"
 _DRAWN_COLUMNS = {name: f"capture_{name}" for name in DRAWN}
 _COLUMNS = (
     *layout.COLUMNS,
     *("sample", "label_map"),
-    *eye_tables.QUALITY_COLUMNS,
+    *localization.QUALITY,
     *_DRAWN_COLUMNS.values(),
 )
 _SUFFIXES = {"png": "png", "bmp": "bmp", "jpeg": "jpg"}

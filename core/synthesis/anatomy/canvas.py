@@ -9,9 +9,8 @@ import functools
 import cv2
 import numpy as np
 
-from collarette.core import periodic
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
-from collarette.core.periodic import Field
+from collarette.core import periodic, planes
+from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS, Plane
 
 SCALE = 1.5
 """Canvas cells to a strip's cell. More keeps edges crisp in larger images, and costs time."""
@@ -20,7 +19,7 @@ DOWN = ((np.arange(ROWS, dtype=np.float32) + 0.5) / SCALE)[:, None]
 """How far each row of the canvas is from the pupil."""
 
 
-def noise(rng: np.random.Generator, down: int, around: int) -> Field:
+def noise(rng: np.random.Generator, down: int, around: int) -> Plane:
     """Smooth noise of about unit variance, from so many knots down the iris and round it.
 
     `around` must divide COLUMNS. With one knot down, the result is a single row.
@@ -28,43 +27,33 @@ def noise(rng: np.random.Generator, down: int, around: int) -> Field:
     return layered_noise(rng, {(down, around): 1}) if down > 1 else _rings(rng, 1, around)
 
 
-def layered_noise(rng: np.random.Generator, sizes: dict[tuple[int, int], float]) -> Field:
+def layered_noise(rng: np.random.Generator, sizes: dict[tuple[int, int], float]) -> Plane:
     """A sum of noises, given as the standard deviation at each count of knots down and around."""
     weights = np.hstack([size * _between(down) for (down, _), size in sizes.items()])
     return weights @ np.vstack([_rings(rng, *knots) for knots in sizes])
 
 
-def _rings(rng: np.random.Generator, count: int, around: int) -> Field:
+def _rings(rng: np.random.Generator, count: int, around: int) -> Plane:
     rings = periodic.enlarge(rng.standard_normal((count, around), np.float32), (count, COLUMNS))
     turn = rng.integers(COLUMNS)  # or all eyes would have their knots at the same angles
     return np.concatenate([rings[:, turn:], rings[:, :turn]], axis=1)
 
 
 @functools.cache
-def _between(rings: int) -> Field:
+def _between(rings: int) -> Plane:
     """The matrix that interpolates so many rings to every row: much faster than resizing."""
-    weights = cv2.resize(
-        np.eye(rings, dtype=np.float32), (rings, ROWS), interpolation=cv2.INTER_CUBIC
-    )
+    weights = planes.resized(np.eye(rings, dtype=np.float32), (ROWS, rings), cv2.INTER_CUBIC)
     return np.asarray(weights / np.linalg.norm(weights, axis=1, keepdims=True), np.float32)
 
 
-def slant(field: Field, lean: float) -> Field:
+def slant(field: Plane, lean: float) -> Plane:
     """Shift a field round the iris by `lean` cells for each cell outwards."""
     shear = np.array([[1, lean, 0], [0, 1, 0]], np.float32)
     leaning = cv2.warpAffine(field, shear, (COLUMNS, ROWS), borderMode=cv2.BORDER_WRAP)
     return np.asarray(leaning, np.float32)
 
 
-def ramp(values: Field, start: float, end: float) -> Field:
-    """A smooth step from 0 at `start` to 1 at `end`."""
-    share = values - start
-    share *= 1 / (end - start)
-    np.clip(share, 0, 1, out=share)
-    return share * share * (3 - 2 * share)
-
-
-def bump(values: Field, centre: float, width: float) -> Field:
+def bump(values: Plane, centre: float, width: float) -> Plane:
     """A bell of height 1, close to a Gaussian whose sigma is `width`, that falls to exactly 0."""
     bell = values - centre
     bell *= bell
@@ -75,6 +64,6 @@ def bump(values: Field, centre: float, width: float) -> Field:
     return bell
 
 
-def along(row: Field, across: np.ndarray) -> np.ndarray:
+def along(row: Plane, across: np.ndarray) -> np.ndarray:
     """The values of a single row at these positions round the iris."""
     return row[0, (across * SCALE).astype(int) % COLUMNS]

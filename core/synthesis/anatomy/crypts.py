@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
-from collarette.core.periodic import Field
+from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS, Plane
 from collarette.core.synthesis.anatomy.canvas import COLUMNS, along, bump, noise
 from collarette.core.synthesis.anatomy.hollows import Hollows, carve
 from collarette.core.synthesis.anatomy.traits import Traits
 
 
-def collarette(rng: np.random.Generator, traits: Traits) -> Field:
+def collarette(rng: np.random.Generator, traits: Traits) -> Plane:
     """The collarette's distance from the pupil at each column: a zigzag about a wavy ring."""
     corners = rng.uniform(0, COLUMNS, rng.integers(30, 60))
     teeth = np.interp(
@@ -22,11 +21,11 @@ def collarette(rng: np.random.Generator, traits: Traits) -> Field:
 def crypts(
     rng: np.random.Generator,
     traits: Traits,
-    line: Field,
-    roughness: Field,
-    stroma: Field,
-    fibres: Field,
-) -> Field:
+    line: Plane,
+    roughness: Plane,
+    stroma: Plane,
+    fibres: Plane,
+) -> Plane:
     """The stroma with the crypts cut over it: a bright lip, a shadow within it, a fibrous floor."""
     groups = [_lacunae(rng, traits, line), _arcades(rng, traits, line), _pits(rng, traits, line)]
     lip = rng.uniform(0, 0.15) + 0.4 * traits.crypts
@@ -47,13 +46,13 @@ def crypts(
     return stroma * (1 - 0.85 * bump(inside, -0.5, 1.0)) + light - strands
 
 
-def ledge(rng: np.random.Generator, traits: Traits, beyond: Field) -> Field:
+def ledge(rng: np.random.Generator, traits: Traits, beyond: Plane) -> Plane:
     """The collarette's own edge: a bright cord with a shadow inside it, plain only in places."""
     strength = np.maximum(rng.uniform(0, 0.6) + 0.6 * noise(rng, 1, 24), 0)
     return np.float32(0.035 + 0.05 * traits.relief) * strength * beyond * bump(beyond, 0, 1.3)
 
 
-def _arcades(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
+def _arcades(rng: np.random.Generator, traits: Traits, line: Plane) -> Hollows:
     """Shallow bays along the inside of the collarette, which give it its scalloped edge."""
     count = rng.integers(25, 90)
     across = rng.uniform(0, STRIP_COLUMNS, count)
@@ -70,7 +69,7 @@ def _arcades(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
     )
 
 
-def _lacunae(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
+def _lacunae(rng: np.random.Generator, traits: Traits, line: Plane) -> Hollows:
     """Fuchs's crypts: large and deep, in clusters on and beyond the collarette."""
     count = rng.poisson(0.5 + 130 * traits.crypts**2.5)
     clusters = rng.uniform(0, STRIP_COLUMNS, 3 + count // 4)
@@ -87,7 +86,7 @@ def _lacunae(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
     )
 
 
-def _pits(rng: np.random.Generator, traits: Traits, line: Field) -> Hollows:
+def _pits(rng: np.random.Generator, traits: Traits, line: Plane) -> Hollows:
     """Small dark holes, most of them near the collarette."""
     count = rng.poisson(5 + 35 * traits.crypts)
     across = rng.uniform(0, STRIP_COLUMNS, count)

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from collarette.core import periodic
-from collarette.core.eye import CLEAR, STRIP_COLUMNS, STRIP_ROWS
-from collarette.core.periodic import Field
+from collarette.core.eye import CLEAR, STRIP_COLUMNS, STRIP_ROWS, Plane
+from collarette.core.planes import ramp, resized
 from collarette.core.randomness import stream
 from collarette.core.synthesis.anatomy import crypts, stroma, surface
 from collarette.core.synthesis.anatomy.canvas import (
@@ -15,7 +15,6 @@ from collarette.core.synthesis.anatomy.canvas import (
     SCALE,
     layered_noise,
     noise,
-    ramp,
 )
 from collarette.core.synthesis.anatomy.traits import Traits
 from collarette.core.synthesis.texture import Examples, Texture
@@ -58,13 +57,13 @@ def examples(seed: int, count: int) -> Examples:
     pixels = np.empty((count, STRIP_ROWS, STRIP_COLUMNS), np.uint8)
     for eye in range(count):
         values = draw(stream(seed, "anatomy example", eye)).values
-        strip = cv2.resize(values, (STRIP_COLUMNS, STRIP_ROWS), interpolation=cv2.INTER_LANCZOS4)
+        strip = resized(values, (STRIP_ROWS, STRIP_COLUMNS), cv2.INTER_LANCZOS4)
         pixels[eye] = np.clip(np.rint(EXAMPLE_GREY * strip), 0, 255)
     names = np.array([f"anatomy-{eye}" for eye in range(count)], np.str_)
     return Examples(pixels, np.full_like(pixels, CLEAR), np.arange(count, dtype=np.int64), names)
 
 
-def _sway(rng: np.random.Generator, traits: Traits, light: Field) -> Field:
+def _sway(rng: np.random.Generator, traits: Traits, light: Plane) -> Plane:
     """Bend the tissue, so that fibres wave and lean, and furrows are not perfect circles."""
     across = layered_noise(rng, {(4, 12): 1.8 * SCALE, (12, 64): 0.7 * SCALE})
     across += SCALE * 5.5 * noise(rng, 1, 16) * np.tanh(DOWN / traits.pupillary_width - 0.6)

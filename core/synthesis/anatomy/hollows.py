@@ -5,8 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from collarette.core.compiled import kernel
-from collarette.core.eye import Floats
-from collarette.core.periodic import Field
+from collarette.core.eye import Floats, Plane
 from collarette.core.synthesis.anatomy.canvas import COLUMNS, ROWS, SCALE
 
 REACH, DEEPEST = 3.0, 8.0
@@ -35,8 +34,8 @@ class Hollows:
 
 
 def carve(
-    groups: list[Hollows], roughness: Field, wall: float, section: dict[float, float]
-) -> tuple[Field, Field]:
+    groups: list[Hollows], roughness: Plane, wall: float, section: dict[float, float]
+) -> tuple[Plane, Plane]:
     """The change that the openings make in log brightness, and the distance inside their edges.
 
     An opening whose centre falls within an earlier one is left out.
@@ -53,7 +52,7 @@ def carve(
 
 
 @kernel
-def _carve(table: Field, roughness: Field, wall: np.float32, lights: Field) -> tuple[Field, Field]:
+def _carve(table: Plane, roughness: Plane, wall: np.float32, lights: Plane) -> tuple[Plane, Plane]:
     """Keep each cell's distance inside the two nearest edges: a strand is where those are alike."""
     one, reach, cell = np.float32(1), np.float32(REACH), np.float32(1 / SCALE)
     first = np.full((ROWS, COLUMNS), -reach, np.float32)

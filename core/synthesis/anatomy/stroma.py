@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from collarette.core.eye import STRIP_COLUMNS
-from collarette.core.periodic import Field
+from collarette.core.eye import STRIP_COLUMNS, Plane
+from collarette.core.planes import ramp
 from collarette.core.synthesis.anatomy.canvas import (
     COLUMNS,
     DOWN,
@@ -13,14 +13,13 @@ from collarette.core.synthesis.anatomy.canvas import (
     along,
     bump,
     noise,
-    ramp,
     slant,
 )
 from collarette.core.synthesis.anatomy.hollows import Hollows, carve
 from collarette.core.synthesis.anatomy.traits import Traits
 
 
-def fibres(rng: np.random.Generator, traits: Traits) -> Field:
+def fibres(rng: np.random.Generator, traits: Traits) -> Plane:
     """Rounded strands that branch and cross, thin over thick, with about unit contrast."""
     lean = rng.uniform(0.2, 0.6) * rng.choice([-1, 1])
     thick = slant(bump(noise(rng, 6, 64), 0, 0.4), lean)
@@ -29,7 +28,7 @@ def fibres(rng: np.random.Generator, traits: Traits) -> Field:
     return 2.4 * (weave - weave.mean()) + 0.5 * noise(rng, 10, 256)
 
 
-def gaps(rng: np.random.Generator, traits: Traits, collarette: Field, roughness: Field) -> Field:
+def gaps(rng: np.random.Generator, traits: Traits, collarette: Plane, roughness: Plane) -> Plane:
     """The light and shade of the slits between the bundles of the pupillary zone."""
     size = 0.9 + 0.6 * traits.coarseness
     contrast = 0.05 + 0.15 * traits.relief
@@ -63,7 +62,7 @@ def gaps(rng: np.random.Generator, traits: Traits, collarette: Field, roughness:
     return carve([folds, slits], roughness, 1.6 * size, section)[0]
 
 
-def trabeculae(rng: np.random.Generator, traits: Traits, collarette: Field) -> Field:
+def trabeculae(rng: np.random.Generator, traits: Traits, collarette: Plane) -> Plane:
     """How much of each cell lies under the cords that branch inwards from the collarette.
 
     They leave it at a slant, cross one another and any crypts, and turn to run at the pupil.
@@ -88,7 +87,7 @@ def trabeculae(rng: np.random.Generator, traits: Traits, collarette: Field) -> F
     return cords * np.float32(1 / 255)
 
 
-def ruff(rng: np.random.Generator) -> Field:
+def ruff(rng: np.random.Generator) -> Plane:
     """How much light the beaded rim of pigment at the pupil's margin swallows, from 0 to 1."""
     width = rng.uniform(0.6, 1.6) * (1 + 0.25 * noise(rng, 1, 128) + 0.2 * noise(rng, 1, 8))
     return rng.uniform(0.2, 0.45) * ramp(DOWN - width, 1.2, -1.2)

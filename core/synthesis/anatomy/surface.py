@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
-from collarette.core.periodic import Field
-from collarette.core.synthesis.anatomy.canvas import DOWN, bump, layered_noise, noise, ramp
+from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS, Plane
+from collarette.core.planes import ramp
+from collarette.core.synthesis.anatomy.canvas import DOWN, bump, layered_noise, noise
 from collarette.core.synthesis.anatomy.hollows import Hollows, carve
 from collarette.core.synthesis.anatomy.traits import Traits
 
 
-def mottling(rng: np.random.Generator) -> Field:
+def mottling(rng: np.random.Generator) -> Plane:
     """Uneven pigment and low radial folds, at every size from clouds to felt."""
     octaves = {(3, 24): 0.017, (4, 64): 0.011, (12, 96): 0.006, (56, 384): 0.011}
     strength = rng.lognormal(0, 0.18)
@@ -17,7 +17,7 @@ def mottling(rng: np.random.Generator) -> Field:
     return layered_noise(rng, sizes)
 
 
-def furrows(rng: np.random.Generator, traits: Traits) -> Field:
+def furrows(rng: np.random.Generator, traits: Traits) -> Plane:
     """Broken arcs in the outer iris, each a dark groove beside a bright fold."""
     arcs = noise(rng, 44, 24)
     grooves = arcs * np.minimum(np.abs(arcs), 1.2)
@@ -26,7 +26,7 @@ def furrows(rng: np.random.Generator, traits: Traits) -> Field:
     return 0.024 * traits.furrows * zone * grooves
 
 
-def freckles(rng: np.random.Generator, traits: Traits, roughness: Field) -> Field:
+def freckles(rng: np.random.Generator, traits: Traits, roughness: Plane) -> Plane:
     """Soft, ragged spots of pigment, which near-infrared light shows only faintly."""
     count = rng.poisson(40 * traits.freckles)
     size = rng.lognormal(0.7, 0.4, count)
@@ -42,7 +42,7 @@ def freckles(rng: np.random.Generator, traits: Traits, roughness: Field) -> Fiel
     return carve([spots], roughness, -6, {-2.5: 0, -1: -0.2, 1: -0.8, 3: -1})[0]
 
 
-def profile(rng: np.random.Generator, beyond: Field) -> Field:
+def profile(rng: np.random.Generator, beyond: Plane) -> Plane:
     """The slow change of brightness with radius. `beyond` is the distance past the collarette."""
     tongues = np.exp(rng.uniform(1.5, 2.4) + 0.35 * noise(rng, 1, 48))
     ridge = rng.uniform(0.01, 0.08) * bump(np.divide(beyond, tongues), 0.2, 1)

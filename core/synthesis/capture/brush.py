@@ -2,13 +2,11 @@
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from collarette.core.compiled import kernel
-from collarette.core.eye import Floats
-
-Plane = NDArray[np.float32]
-Points = NDArray[np.complexfloating]
+from collarette.core.eye import Floats, Plane, Points
+from collarette.core.planes import resized
 
 
 def strokes(image: Plane, paths: Points, widths: ArrayLike, strengths: ArrayLike) -> None:
@@ -34,40 +32,22 @@ def band(
     _band(image, columns, np.asarray(profile, np.float32))
 
 
-def clamp(values: Floats, low: float = 0, high: float = 1) -> Floats:
-    """`np.clip`, without the overhead that dominates on small arrays."""
-    return np.minimum(np.maximum(values, low), high)
-
-
 def bell(distance: Floats) -> Floats:
     """1 at 0, falling to 1/e at a distance of 1."""
     return np.exp(-np.minimum(distance * distance, 30))  # the cap avoids slow subnormal numbers
 
 
-def ramp(values: Floats, start: float, end: float) -> Floats:
-    """A smooth step from 0 at `start` to 1 at `end`."""
-    share = clamp((values - start) / (end - start))
-    return share * share * (3 - 2 * share)
-
-
 def clouds(rng: np.random.Generator, shape: tuple[int, ...], cell: float) -> Plane:
     """Smooth noise of about unit spread, whose features are `cell` pixels across."""
     coarse = rng.standard_normal((int(shape[0] / cell) + 2, int(shape[1] / cell) + 2), np.float32)
-    return np.asarray(cv2.resize(coarse, shape[::-1], interpolation=cv2.INTER_CUBIC), np.float32)
+    return resized(coarse, shape, cv2.INTER_CUBIC)
 
 
 def enlarge(image: Floats, factor: int, smooth: bool = False) -> Plane:
     """The image at `factor` times its size, by cubic interpolation if `smooth`."""
     method = cv2.INTER_CUBIC if smooth else cv2.INTER_LINEAR
-    large = cv2.resize(
-        np.asarray(image, np.float32), None, fx=factor, fy=factor, interpolation=method
-    )
-    return np.asarray(large, np.float32)
-
-
-def blur(image: Floats, sigma: float) -> Plane:
-    """A Gaussian blur, with sigma in pixels."""
-    return np.asarray(cv2.GaussianBlur(image, (0, 0), sigma), np.float32)
+    rows, columns = image.shape
+    return resized(np.asarray(image, np.float32), (factor * rows, factor * columns), method)
 
 
 @kernel

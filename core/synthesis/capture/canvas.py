@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from collarette.core.eye import Floats
-from collarette.core.synthesis.capture.brush import Plane, Points, ramp
+from collarette.core.eye import Floats, Plane, Points
+from collarette.core.planes import ramp
 
 SCALE = 100
 """Pixels in one iris radius: about the cameras' own, so that sampling loses no detail."""

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from collarette.core.eye import Grey
+from collarette.core.eye import Grey, Plane
+from collarette.core.planes import blur, clamp, ramp
 from collarette.core.synthesis.capture import canvas, skin
-from collarette.core.synthesis.capture.brush import Plane, bell, blur, clamp, clouds, enlarge, ramp
+from collarette.core.synthesis.capture.brush import bell, clouds, enlarge
 from collarette.core.synthesis.capture.globe import BOX, shade_globe
 from collarette.core.synthesis.capture.grain import grain, mottling
 from collarette.core.synthesis.capture.hair import paint_brow

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from collarette.core.eye import Floats
+from collarette.core.eye import Floats, Plane
+from collarette.core.planes import ramp
 from collarette.core.synthesis.capture import canvas
-from collarette.core.synthesis.capture.brush import Plane, bell, clouds, enlarge, ramp, strokes
+from collarette.core.synthesis.capture.brush import bell, clouds, enlarge, strokes
 from collarette.core.synthesis.capture.person import Person, Vary
 
 _CELLS = np.s_[74:154, 45:180]

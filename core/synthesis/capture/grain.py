@@ -5,10 +5,11 @@ import functools
 import cv2
 import numpy as np
 
-from collarette.core.eye import Grey
+from collarette.core.eye import Grey, Plane
+from collarette.core.planes import blur
 from collarette.core.randomness import stream
 from collarette.core.synthesis.capture import canvas
-from collarette.core.synthesis.capture.brush import Plane, blur, enlarge
+from collarette.core.synthesis.capture.brush import enlarge
 from collarette.core.synthesis.capture.person import Person
 
 GRAIN_UNIT = 30

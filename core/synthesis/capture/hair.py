@@ -2,14 +2,10 @@
 
 import numpy as np
 
-from collarette.core.eye import Floats
+from collarette.core.eye import Floats, Plane, Points
+from collarette.core.planes import ramp
 from collarette.core.synthesis.capture import canvas
-from collarette.core.synthesis.capture.brush import (
-    Plane,
-    Points,
-    ramp,
-    strokes,
-)
+from collarette.core.synthesis.capture.brush import strokes
 from collarette.core.synthesis.capture.person import Person
 
 _ALONG = np.linspace(0, 1, 7)  # joints of one hair

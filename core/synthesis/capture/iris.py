@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from collarette.core.compiled import kernel
-from collarette.core.eye import Contour, Floats, Grey
-from collarette.core.synthesis.capture.brush import Plane, Points, clamp
+from collarette.core.eye import Contour, Floats, Grey, Plane, Points
+from collarette.core.planes import clamp
 from collarette.core.synthesis.capture.person import Person
 from collarette.core.synthesis.capture.shot import Shot
 from collarette.core.synthesis.capture.truth import IRIS, PUPIL
@@ -51,22 +51,22 @@ def outline(person: Person, shot: Shot, view: View, gaze: complex) -> Outline:
     """
     circle = view.mirror(_CIRCLE)  # so that angles run clockwise in the image for both eyes
     shift = view.direction(shot.pupil_shift * np.exp(1j * np.radians(shot.pupil_shift_angle)))
-    pupil = circle * _radii(Contour(0, 0, 1, person.pupil_shape)) * shot.dilation
+    pupil = circle * Contour(0, 0, 1, person.pupil_shape).radius(_ANGLES) * shot.dilation
     room = min((_WIDEST - shot.dilation) / 0.2, 1)  # a wide pupil has less room to be off centre
     pupil += room * person.pupil_centre + shift + _PUPIL_DEPTH * gaze
     rings = np.array([pupil, circle + _LIMBUS_SQUASH * circle.conj()])
     rings -= gaze * (rings * gaze.conjugate()).real / (1 + np.sqrt(1 - abs(gaze) ** 2))
     inner, outer = view.to_image(rings + PIVOT * gaze)
     pupil_contour, iris = _contour(inner, len(person.pupil_shape)), _contour(outer, _LIMBUS_TERMS)
-    centre = complex(pupil_contour.x, pupil_contour.y)
-    limbus = complex(iris.x, iris.y) + _radii(iris) * _CIRCLE - centre
+    centre = pupil_contour.centre
+    limbus = iris.points(_ANGLES) - centre
     inner_twist, outer_twist = (
         _by_ray(ring, np.angle(_CIRCLE * ring.conj())) for ring in (inner - centre, outer - centre)
     )
     return Outline(
         pupil_contour,
         iris,
-        _radii(pupil_contour),
+        pupil_contour.radius(_ANGLES),
         _by_ray(limbus, np.abs(limbus)),
         inner_twist,
         outer_twist,
@@ -138,11 +138,6 @@ def _contour(points: Points, terms: int) -> Contour:
     radii = _by_ray(points - centre, np.abs(points - centre))
     harmonics = _WAVES[:terms] @ radii * (2 / _RAYS)
     return Contour(centre.real, centre.imag, float(radii.mean()), tuple(harmonics.tolist()))
-
-
-def _radii(contour: Contour) -> Floats:
-    """`contour.radius` at the rays."""
-    return contour.r + (np.conj(contour.harmonics) @ _WAVES[: len(contour.harmonics)]).real
 
 
 @kernel

@@ -5,14 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from collarette.core.compiled import kernel
-from collarette.core.eye import Floats, Grey
+from collarette.core.eye import Floats, Grey, Plane, Points
+from collarette.core.planes import blur, ramp
 from collarette.core.synthesis.capture import canvas
-from collarette.core.synthesis.capture.brush import (
-    Plane,
-    Points,
-    blur,
-    ramp,
-)
 from collarette.core.synthesis.capture.hair import hairs, paint_hairs
 from collarette.core.synthesis.capture.lids import Lids
 from collarette.core.synthesis.capture.person import Person

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from collarette.core.eye import Floats
-from collarette.core.synthesis.capture.brush import clamp
+from collarette.core.planes import clamp
 
 _ALONG = np.linspace(0, 1, 1024, dtype=np.float32)  # half a pixel apart, so the nearest will do
 _UPPER_SHARE = 0.8  # of a change in the opening; the lower lid does the rest

@@ -2,14 +2,14 @@
 
 import functools
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from collarette.core.compiled import kernel
-from collarette.core.eye import Floats, Grey
+from collarette.core.eye import Grey, Plane, Points
+from collarette.core.planes import sampled
 from collarette.core.synthesis.capture import canvas
-from collarette.core.synthesis.capture.brush import Plane, Points, bell, enlarge
+from collarette.core.synthesis.capture.brush import bell, enlarge
 from collarette.core.synthesis.capture.cameras import Rig
 from collarette.core.synthesis.capture.face import GLOSS_UNIT, SHADE_UNIT, Face
 from collarette.core.synthesis.capture.grain import GRAIN_UNIT
@@ -41,7 +41,7 @@ def light_face(
     rows = canvas.row(lids.at_rest(face.person.lids, x, y))
     across, down = ((values + 0.5) / canvas.COARSE - 0.5 for values in (columns, rows))
     slope_x, slope_y, softness = (
-        _sample(field, across, down)
+        sampled(field, across, down)
         for field in (face.relief.slope_x, face.relief.slope_y, face.relief.softness)
     )
 
@@ -56,7 +56,7 @@ def light_face(
     sheen = face.person.gloss * (1.35 * facing + 0.32) * (1 - 0.8 * softness)
 
     inside = np.s_[_CELL:-_CELL, _CELL:-_CELL]
-    layers = _sample(face.layers, enlarge(columns, _CELL)[inside], enlarge(rows, _CELL)[inside])
+    layers = sampled(face.layers, enlarge(columns, _CELL)[inside], enlarge(rows, _CELL)[inside])
     image, opening = np.empty(layers.shape[:2], np.float32), np.empty(layers.shape[:2], np.uint8)
     levels = np.array([*albedos, rig.fill], np.float32)
     _shine(
@@ -75,10 +75,6 @@ def _grid(rows: int, columns: int) -> Points:
     """The centres of cells that cover the image and one cell more all round."""
     down, across = np.ogrid[-_CELL : rows + _CELL : _CELL, -_CELL : columns + _CELL : _CELL]
     return (across + 1j * down + (1 + 1j) * (_CELL - 1) / 2).astype(np.complex64)
-
-
-def _sample(source: np.ndarray, columns: Floats, rows: Floats) -> np.ndarray:
-    return cv2.remap(source, columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
 @kernel

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from collarette.core.compiled import kernel
-from collarette.core.eye import Floats, Grey
+from collarette.core.eye import Floats, Grey, Plane
+from collarette.core.planes import blur
 from collarette.core.randomness import stream
-from collarette.core.synthesis.capture.brush import Plane, blur
 from collarette.core.synthesis.capture.sensor import Sensor
 from collarette.core.synthesis.capture.shot import Shot
 from collarette.core.synthesis.capture.truth import IRIS

@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from collarette.core.compiled import kernel
-from collarette.core.eye import Grey
-from collarette.core.synthesis.capture.brush import Plane
+from collarette.core.eye import Grey, Plane
 from collarette.core.synthesis.capture.lids import Lids
 from collarette.core.synthesis.capture.shot import Shot
 from collarette.core.synthesis.capture.truth import UNDER_REFLECTION

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from collarette.core.eye import Floats
+from collarette.core.eye import Floats, Plane
+from collarette.core.planes import blur, ramp
 from collarette.core.synthesis.capture import canvas
-from collarette.core.synthesis.capture.brush import Plane, bell, blur, clouds, ramp
+from collarette.core.synthesis.capture.brush import bell, clouds
 from collarette.core.synthesis.capture.person import Person, Vary
 
 

@@ -8,11 +8,10 @@ import numpy as np
 
 from collarette.core.errors import InputError
 from collarette.core.eye import CLEAR, Eye
+from collarette.core.planes import remap
 
 _LEAST_PIXELS = 20  # a region smaller than this says nothing
-_LEAST_CONTRAST = (
-    12  # grey levels from pupil to iris, so that a washed-out source gives usable eyes
-)
+_LEAST_CONTRAST = 12  # greys from pupil to iris, so that a washed-out source gives usable eyes
 _BLUR = (0.005, 0.025)  # iris radii: sharper would alias, and softer would erase the texture
 _NOISE = (0.5, 8.0)  # grey levels
 _MOST_GLINTS = 0.015
@@ -109,12 +108,9 @@ def _pupil_edge(eye: Eye) -> float:
     pupil, step = eye.geometry.pupil, eye.geometry.iris.r / 100
     angles = np.linspace(0, 2 * np.pi, 90, endpoint=False)
     offsets = np.outer(np.exp(1j * angles), np.arange(-8, 9) * step)
-    x, y = (
-        np.asarray(edge[:, None] + along, np.float32)
-        for edge, along in zip(pupil.points(angles), (offsets.real, offsets.imag), strict=True)
-    )
-    rays = cv2.remap(eye.image, x, y, cv2.INTER_CUBIC).astype(float)
-    clear = cv2.remap(eye.mask, x, y, cv2.INTER_NEAREST)[:, -1] == CLEAR
+    points = pupil.points(angles)[:, None] + offsets
+    rays = remap(eye.image, points, cv2.INTER_CUBIC).astype(float)
+    clear = remap(eye.mask, points, cv2.INTER_NEAREST)[:, -1] == CLEAR
     rises, steepest = rays[:, -1] - rays[:, 0], np.diff(rays).max(1)
     usable = clear & (rises > 0)
     return _median(rises[usable] / steepest[usable]) * step / np.sqrt(2 * np.pi)

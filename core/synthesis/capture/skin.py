@@ -4,9 +4,10 @@ from functools import partial
 
 import numpy as np
 
-from collarette.core.eye import Floats
+from collarette.core.eye import Floats, Plane
+from collarette.core.planes import blur, ramp
 from collarette.core.synthesis.capture import canvas
-from collarette.core.synthesis.capture.brush import Plane, band, bell, blur, clouds, ramp, strokes
+from collarette.core.synthesis.capture.brush import band, bell, clouds, strokes
 from collarette.core.synthesis.capture.person import Person
 
 # Profiles of bands, from above their curve to below it.

@@ -5,12 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from collarette.core.eye import Floats
-from collarette.core.synthesis.capture.brush import Points
+from collarette.core.eye import Floats, Points
 
 _FIELD = 1.3  # half diagonals; past this the lens model, which may fold back, is held constant
-
-
 _RADII = np.linspace(0, _FIELD, 256)
 
 

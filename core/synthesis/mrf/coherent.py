@@ -1,11 +1,11 @@
 """The default synthesis: small patches of eyes that are alike, each kept near its own radius."""
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from collarette.core import periodic
-from collarette.core.periodic import Field
+from collarette.core.eye import Plane
+from collarette.core.planes import resized
 from collarette.core.synthesis import anatomy
 from collarette.core.synthesis.bank import EDGE_ROWS, Bank
 from collarette.core.synthesis.mrf import disguise, patches, seams
@@ -31,7 +31,7 @@ CALMEST = 0.6
 """The least share of the source's relief that is kept when the drawn eye is a smooth one."""
 
 
-def synthesize(bank: Bank, index: Index, photographed: bool, rng: np.random.Generator) -> Field:
+def synthesize(bank: Bank, index: Index, photographed: bool, rng: np.random.Generator) -> Plane:
     """A new strip of relative brightness, which takes after one source eye, its lead."""
     eyes = bank.eyes.max() + 1
     lead = int(rng.choice(np.flatnonzero(bank.eyes == rng.integers(eyes))))
@@ -53,7 +53,7 @@ def synthesize(bank: Bank, index: Index, photographed: bool, rng: np.random.Gene
     return disguise.push_away(values, bank.details[lead], bank.clear[lead]) if guided else values
 
 
-def _restore(values: Field, photographed: bool, rng: np.random.Generator) -> Field:
+def _restore(values: Plane, photographed: bool, rng: np.random.Generator) -> Plane:
     """Put back the edges that resampling softens, and the broad shades that went with the light."""
     if photographed:
         values = values + SHARPENING * (values - periodic.blur(values, EDGE, EDGE))
@@ -61,7 +61,7 @@ def _restore(values: Field, photographed: bool, rng: np.random.Generator) -> Fie
     return values * (1 + SHADE * shades)
 
 
-def _nearest(unlikeness: Field, eyes: NDArray[np.int64]) -> NDArray[np.int64]:
+def _nearest(unlikeness: Plane, eyes: NDArray[np.int64]) -> NDArray[np.int64]:
     """The KIN most alike strips, with a second of any eye only when there are too few eyes."""
     order = np.argsort(unlikeness, kind="stable")
     repeated = np.ones(len(order), bool)
@@ -69,15 +69,15 @@ def _nearest(unlikeness: Field, eyes: NDArray[np.int64]) -> NDArray[np.int64]:
     return order[np.argsort(repeated, kind="stable")][:KIN]
 
 
-def _guide(rng: np.random.Generator, shape: tuple[int, ...]) -> Field:
+def _guide(rng: np.random.Generator, shape: tuple[int, ...]) -> Plane:
     """The detail of a drawn eye, without its ruff or its finest fibres."""
-    drawn = cv2.resize(anatomy.draw(rng).values, shape[::-1], interpolation=cv2.INTER_AREA)
+    drawn = resized(anatomy.draw(rng).values, shape)
     detail = drawn / drawn.mean(axis=1, keepdims=True) - 1
     detail[:EDGE_ROWS] = 0
     return periodic.blur(detail, GRAIN, GRAIN)
 
 
-def _towards(guide: Field, detail: Field) -> Field:
+def _towards(guide: Plane, detail: Plane) -> Plane:
     """The change that gives a detail the guide's large structure, and as much relief as it has.
 
     One eye cannot show how eyes differ, so a rich guide lends its crypts and a smooth one calms

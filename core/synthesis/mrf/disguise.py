@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from scipy import fft
 
 from collarette.core import periodic
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
-from collarette.core.periodic import Field
+from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS, Plane
+from collarette.core.planes import resized
 
 WARP_GRID = (4, 32)
 """Rows and columns of independent displacements. Finer bends a crypt more than it moves it."""
@@ -23,6 +23,8 @@ SECTOR, BLOCK = 32, 8
 """Columns of that grid in 45 degrees, and between the starts of the new texture's sectors."""
 WAVELENGTHS = (40, 20)
 """In pixels. The two bands span what iris codes read."""
+BANDWIDTH = 0.6
+"""Sigma of a band in log frequency. Narrower leaves a gap between the two."""
 TOLERATED, LEFT_OVER = 2.6, 1.6
 """A likeness above the first is brought down to the second, in standard deviations.
 
@@ -30,7 +32,7 @@ The nearest sectors of two strangers reach about 4. Lower changes more of the te
 """
 
 
-def warp(values: Field, strength: float, rng: np.random.Generator) -> Field:
+def warp(values: Plane, strength: float, rng: np.random.Generator) -> Plane:
     """Bend a strip smoothly at random, so that no crypt keeps its shape or its radius."""
     shifts = strength * np.reshape(WARP, (2, 1, 1)) * rng.standard_normal((2, *WARP_GRID))
     down, across = (periodic.enlarge(shift.astype(np.float32), values.shape) for shift in shifts)
@@ -43,9 +45,9 @@ def warp(values: Field, strength: float, rng: np.random.Generator) -> Field:
     return np.asarray(bent, np.float32)
 
 
-def push_away(values: Field, source: Field, clear: NDArray[np.bool_]) -> Field:
+def push_away(values: Plane, source: Plane, clear: NDArray[np.bool_]) -> Plane:
     """Take out what makes any sector, at any angle or mirrored, much like one of the source."""
-    seen = _shrink(clear.astype(np.float32))
+    seen = resized(clear.astype(np.float32), GRID)
     correction = np.zeros(GRID, np.float32)
     for wavelength in WAVELENGTHS:
         own, contrast = _band(values, np.ones_like(seen), wavelength)
@@ -54,16 +56,15 @@ def push_away(values: Field, source: Field, clear: NDArray[np.bool_]) -> Field:
     return values - periodic.enlarge(correction, values.shape)
 
 
-def _band(values: Field, seen: Field, wavelength: int) -> tuple[Field, Field]:
+def _band(values: Plane, seen: Plane, wavelength: int) -> tuple[Plane, Plane]:
     """One band of angular frequencies, softly reduced to its sign, and its contrast in each row."""
-    cycles = np.maximum(np.arange(GRID[1] // 2 + 1, dtype=np.float32), 1e-3)
-    gains = np.exp(-((np.log(cycles * wavelength / STRIP_COLUMNS) / 0.6) ** 2) / 2)
-    band = fft.irfft(fft.rfft(_shrink(values)) * gains)
+    gains = periodic.log_gabor(GRID[1], STRIP_COLUMNS / wavelength, BANDWIDTH)
+    band = fft.irfft(fft.rfft(resized(values, GRID)) * gains)
     contrast = np.sqrt((band**2 * seen).sum(axis=1) / (seen.sum(axis=1) + 1) + 1e-12)[:, None]
     return np.tanh(1.5 * band / contrast), contrast
 
 
-def _excess(own: Field, other: Field) -> Field:
+def _excess(own: Plane, other: Plane) -> Plane:
     """The part of `own` that accounts for each of its peaks of likeness to `other`."""
     blocks = GRID[1] // BLOCK
     other = np.hstack([other, other[:, :SECTOR]])
@@ -82,7 +83,3 @@ def _excess(own: Field, other: Field) -> Field:
         share = (1 - LEFT_OVER / likeness[block, turn]) * sums[block, place] / energies[place]
         excess[:, sectors[block]] += share * other[:, place : place + SECTOR]
     return excess
-
-
-def _shrink(values: Field) -> Field:
-    return np.asarray(cv2.resize(values, GRID[::-1], interpolation=cv2.INTER_AREA), np.float32)

@@ -1,8 +1,8 @@
 """One identity's texture."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from collarette.core.eye import Plane
 from collarette.core.randomness import stream
 from collarette.core.synthesis.mrf import coherent, neighbourhoods, pixelwise, primitives, weighting
 from collarette.core.synthesis.mrf.model import Model
@@ -21,7 +21,7 @@ def draw(model: Model, settings: Mrf, seed: int, identity: int, attempt: int) ->
     return Iris(Texture((values / values.mean()).astype(np.float32), model.photographed))
 
 
-def _as_published(model: Model, settings: Mrf, rng: np.random.Generator) -> NDArray[np.float32]:
+def _as_published(model: Model, settings: Mrf, rng: np.random.Generator) -> Plane:
     """Steps (a) to (c) of 3.1: primitives, their weights, and synthesis."""
     assert settings.neighbourhood and settings.resolutions
     assert settings.iterations and settings.tree_depth

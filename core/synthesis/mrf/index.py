@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from collarette.core import periodic
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
-from collarette.core.periodic import Field
+from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS, Plane
+from collarette.core.planes import resized
 from collarette.core.synthesis.bank import Bank
 
 ROWS, COLUMNS = STRIP_ROWS // 2, STRIP_COLUMNS // 2
@@ -29,13 +29,13 @@ NEAR_COVER_COST, NEAR = 10.0, 9.0
 class Index:
     """Each array has a row for every strip. A patch's place is its top-left corner."""
 
-    halves: Field
+    halves: Plane
     """The details at half resolution, with WIDE columns repeated at the end."""
-    risks: Field
+    risks: Plane
     """The cost of the patch at each place for showing, or lying near, what is not iris."""
     traits: NDArray[np.int8]
     """TRAITS x places."""
-    characters: Field
+    characters: Plane
     """The median traits of each strip's clear patches: TRAITS x rows of places."""
 
 
@@ -47,12 +47,12 @@ def build(bank: Bank) -> Index:
     return Index(np.pad(halves, ((0, 0), (0, 0), (0, WIDE)), "wrap"), risks, traits, characters)
 
 
-def halve(values: Field) -> Field:
+def halve(values: Plane) -> Plane:
     """A strip of any size at half resolution."""
-    return np.asarray(cv2.resize(values, (COLUMNS, ROWS), interpolation=cv2.INTER_AREA), np.float32)
+    return resized(values, (ROWS, COLUMNS))
 
 
-def _entry(detail: Field, clear: NDArray[np.bool_]) -> tuple[Field, Field, NDArray[np.int8], Field]:
+def _entry(detail: Plane, clear: NDArray[np.bool_]) -> tuple[Plane, Plane, NDArray[np.int8], Plane]:
     half, covered = halve(detail), halve((~clear).astype(np.float32))
     near = periodic.blur(covered, NEAR / 2, NEAR)
     risks = _patch_means(COVERED_COST * covered + NEAR_COVER_COST * near, 0, HIGH)
@@ -67,7 +67,7 @@ def _entry(detail: Field, clear: NDArray[np.bool_]) -> tuple[Field, Field, NDArr
     return half, risks, traits, character.astype(np.float32)
 
 
-def _patch_means(values: Field, first: int, last: int) -> Field:
+def _patch_means(values: Plane, first: int, last: int) -> Plane:
     """The mean of those rows of the patch at every place."""
     wrapped = np.hstack([values, values[:, :WIDE]])
     means = cv2.blur(wrapped, (WIDE, last - first), anchor=(0, 0))

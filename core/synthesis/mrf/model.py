@@ -2,13 +2,13 @@
 
 import zlib
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from collarette.core.errors import InputError
 from collarette.core.eye import CLEAR
+from collarette.core.settings import Json
 from collarette.core.synthesis.bank import Bank, prepare
 from collarette.core.synthesis.mrf import neighbourhoods, primitives
 from collarette.core.synthesis.mrf.index import Index, build
@@ -38,8 +38,8 @@ class Model:
     cliques: NDArray[np.int64] | None
 
 
-def learn(examples: Examples, settings: Mrf, seed: int, photographed: bool) -> Model:
-    """Prepare the examples, best first, for `draw`. Nothing here is random."""
+def learn(examples: Examples, settings: Mrf, photographed: bool) -> Model:
+    """Prepare the examples, best first, for `draw`."""
     if settings.named:
         kept = np.array([_find(examples, *named) for named in enumerate(settings.named)])
     else:
@@ -60,7 +60,7 @@ def learn(examples: Examples, settings: Mrf, seed: int, photographed: bool) -> M
     return Model(bank, photographed, zlib.crc32(pixels.tobytes()), index, cliques)
 
 
-def describe(model: Model, settings: Mrf) -> dict[str, Any]:
+def describe(model: Model, settings: Mrf) -> Json:
     """What a job's result says of the model."""
     return {
         "search": settings.search,

@@ -7,13 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from collarette.core import analysis
+from collarette.core.analysis.lattice import Offsets
 from collarette.core.synthesis.bank import Bank
 
 ANALYZED = 16
 """Strips whose interaction structures are pooled. More changes only the weakest cliques."""
-
-Offsets = NDArray[np.int64]
-"""Rows down and columns across, one pair to a row."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from collarette.core.compiled import kernel
-from collarette.core.periodic import Field
+from collarette.core.eye import Plane
 from collarette.core.synthesis.mrf.index import COLUMNS, HIGH, ROWS, TRAIT_UNIT, TRAITS, WIDE, Index
 
 Integers = NDArray[np.int64]
@@ -47,9 +47,9 @@ class Recipe:
     """The strip whose traits it takes after."""
     kin: Integers
     """The strips that give its patches."""
-    gains: Field
+    gains: Plane
     """What each strip's contrast is multiplied by."""
-    guide: Field
+    guide: Plane
     """Large structure to follow, at half resolution."""
     guided: float
     """How far to follow it, from 0 to 1."""
@@ -84,16 +84,16 @@ def choose(index: Index, eyes: Integers, recipe: Recipe, rng: np.random.Generato
 
 @kernel
 def _search(
-    halves: Field,
-    risks: Field,
+    halves: Plane,
+    risks: Plane,
     traits: NDArray[np.int8],
     eyes: Integers,
-    gains: Field,
+    gains: Plane,
     tries: Integers,
     quotas: NDArray[np.float64],
-    wanted: Field,
-    turns: Field,
-    canvas: Field,
+    wanted: Plane,
+    turns: Plane,
+    canvas: Plane,
     plan: Integers,
 ) -> None:
     """Fill in where each patch comes from. `canvas` holds the values so far, and their weights."""
@@ -136,7 +136,7 @@ def _search(
 
 
 @kernel
-def _mismatch(rows: Field, gain: np.float32, around: Field, cost: Field) -> None:
+def _mismatch(rows: Plane, gain: np.float32, around: Plane, cost: Plane) -> None:
     """At each column, the weighted squared difference over the sum of both sides' energies.
 
     A plain squared difference would prefer flat patches, and the texture would fade. Four pixels
@@ -163,7 +163,7 @@ def _mismatch(rows: Field, gain: np.float32, around: Field, cost: Field) -> None
 
 @kernel
 def _keep_apart(
-    plan: Integers, patch: int, eyes: Integers, strip: int, mirrored: int, cost: Field
+    plan: Integers, patch: int, eyes: Integers, strip: int, mirrored: int, cost: Plane
 ) -> None:
     """Add the cost of taking one place in an eye twice, and of continuing a copied run."""
     for other in range(patch):

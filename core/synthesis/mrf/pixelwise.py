@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from collarette.core.analysis.lattice import Offsets
 from collarette.core.compiled import kernel
+from collarette.core.eye import Plane
 from collarette.core.synthesis.mrf import tree, weighting
-from collarette.core.synthesis.mrf.neighbourhoods import Neighbourhood, Offsets
-
-Plane = NDArray[np.float32]
+from collarette.core.synthesis.mrf.neighbourhoods import Neighbourhood
 
 
 def synthesize(

@@ -5,7 +5,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
+from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS, Plane
 from collarette.core.synthesis.bank import EDGE_ROWS, Bank
 
 CANDIDATES = 48
@@ -22,9 +22,7 @@ def cut(strip: NDArray[Cell], row: int, column: int, shape: tuple[int, int]) -> 
     return strip[row : row + shape[0]].take(columns, axis=1)
 
 
-def choose(
-    bank: Bank, count: int, side: int, rng: np.random.Generator
-) -> list[NDArray[np.float32]]:
+def choose(bank: Bank, count: int, side: int, rng: np.random.Generator) -> list[Plane]:
     """One clear, well textured square from each of `count` zones, from the pupil outwards.
 
     The thesis picks them by eye. They come from different eyes while there are enough.

@@ -7,8 +7,7 @@ from numpy.typing import NDArray
 from scipy import fft
 
 from collarette.core.compiled import kernel
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
-from collarette.core.periodic import Field
+from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS, Plane
 from collarette.core.synthesis.mrf.index import HIGH, WIDE
 from collarette.core.synthesis.mrf.patches import (
     COLUMN,
@@ -33,7 +32,7 @@ _LAPLACIAN = np.add.outer(  # its eigenvalues: cosines down the strip, and waves
 ).astype(np.float32)
 
 
-def join(details: Field, gains: Field, plan: NDArray[np.int64]) -> Field:
+def join(details: Plane, gains: Plane, plan: NDArray[np.int64]) -> Plane:
     """The planned patches as one strip at full resolution.
 
     It is the strip nearest to the cut patches whose gradients are the patches' own, across the
@@ -50,7 +49,7 @@ def join(details: Field, gains: Field, plan: NDArray[np.int64]) -> Field:
 
 
 @kernel
-def _paste(details: Field, gains: Field, plan: NDArray[np.int64], layers: Field) -> None:
+def _paste(details: Plane, gains: Plane, plan: NDArray[np.int64], layers: Plane) -> None:
     """Lay each patch's values, and its differences down and across, over the earlier ones."""
     patch = np.empty((_HEIGHT, _WIDTH), np.float32)
     error = np.empty((_HEIGHT, _WIDTH), np.float32)
@@ -82,7 +81,7 @@ def _paste(details: Field, gains: Field, plan: NDArray[np.int64], layers: Field)
 
 
 @kernel
-def _cut(error: Field, kept: NDArray[np.bool_]) -> None:
+def _cut(error: Plane, kept: NDArray[np.bool_]) -> None:
     """Mark what lies left of the path of least error from top to bottom (Efros and Freeman)."""
     rows, gaps = len(error), error.shape[1] - 1
     total = np.empty((rows, gaps), np.float32)

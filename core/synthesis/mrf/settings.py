@@ -1,14 +1,13 @@
 """The parameters of MRF synthesis, under the thesis's names."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from collarette.core.settings import Settings
+from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
+from collarette.core.settings import Json, Settings
 
-ROWS, COLUMNS = 64, 512
-"""The size of a strip, repeated here so that reading settings does not load numpy."""
-MOST_PIXELS = ROWS * COLUMNS // 16
+MOST_PIXELS = STRIP_ROWS * STRIP_COLUMNS // 16
 """In one primitive: half of a 45-degree sector. Synthesis can copy a primitive whole, and to
 another radius, where the privacy check does not look."""
 MOST_SECONDS = 30
@@ -32,19 +31,19 @@ class Primitive(Settings):
 
     image: str = Field(min_length=1, max_length=4096)
     """The image's name, as in the `image` column of the source's eyes.csv."""
-    row: int = Field(ge=0, lt=ROWS)
+    row: int = Field(ge=0, lt=STRIP_ROWS)
     """The top row. Row 0 is at the pupil."""
-    column: int = Field(ge=0, lt=COLUMNS)
+    column: int = Field(ge=0, lt=STRIP_COLUMNS)
     """The left column. The rectangle may run on past column 511 to column 0."""
-    height: int = Field(30, ge=8, le=ROWS)
+    height: int = Field(30, ge=8, le=STRIP_ROWS)
     """In rows."""
     width: int = Field(30, ge=8, le=128)
     """In columns."""
 
     @model_validator(mode="after")
     def _inside_the_strip_and_small(self) -> Self:
-        if self.row + self.height > ROWS:
-            raise ValueError(f"row + height must be at most {ROWS}, the strip's height")
+        if self.row + self.height > STRIP_ROWS:
+            raise ValueError(f"row + height must be at most {STRIP_ROWS}, the strip's height")
         if self.height * self.width > MOST_PIXELS:
             raise ValueError(
                 f"height x width must be at most {MOST_PIXELS}, as a larger primitive could "
@@ -85,7 +84,7 @@ class Mrf(Settings):
     """Levels of the tree that `tree` searches (default 3)."""
 
     @classmethod
-    def filled_in(cls, given: dict[str, Any]) -> dict[str, Any]:
+    def filled_in(cls, given: Json) -> Json:
         published = [name for name in PUBLISHED if name in given]
         search = given.get("search", "tree" if published else "coherent")
         if search != "coherent":
@@ -125,7 +124,7 @@ class Mrf(Settings):
             return [(self.primitive_size, self.primitive_size)] * self.primitives
         return [(primitive.height, primitive.width) for primitive in self.named]
 
-    def anonymous(self) -> dict[str, Any]:
+    def anonymous(self) -> Json:
         """These settings as JSON, with a number in place of each source image's name."""
         dump = self.model_dump(mode="json", exclude_none=True)
         names = list(dict.fromkeys(primitive.image for primitive in self.named))
@@ -144,4 +143,8 @@ def cost(settings: Mrf) -> float:
     area = settings.neighbourhood**2
     trees = 1e-8 * sum(sizes) * area * (depth + 1) + 1e-4 * len(sizes) * 2**depth
     compared = max(sizes) / _BRANCHING**depth + 2 * depth + 10
-    return 0.01 + trees + ROWS * COLUMNS * settings.iterations * compared * (3e-9 + 7e-11 * area)
+    return (
+        0.01
+        + trees
+        + STRIP_ROWS * STRIP_COLUMNS * settings.iterations * compared * (3e-9 + 7e-11 * area)
+    )

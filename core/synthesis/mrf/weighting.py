@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from collarette.core import planes
 from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
 
 PUPILLARY_ROWS = STRIP_ROWS // 3
@@ -34,7 +35,9 @@ def gaussian(count: int, rng: np.random.Generator) -> NDArray[np.float64]:
         across = (np.arange(STRIP_COLUMNS) - column) % STRIP_COLUMNS
         across = np.minimum(across, STRIP_COLUMNS - across)
         tall, wide = rng.uniform(*PEAK_SIGMA, size=2)
-        weights[1 + peak % peaked] += np.outer(_bell(down / tall), _bell(across / wide))
+        weights[1 + peak % peaked] += np.outer(
+            planes.gaussian(down, tall), planes.gaussian(across, wide)
+        )
     weights /= np.maximum(weights.sum(axis=0), 1)
     weights[-1] = np.maximum(1 - weights.sum(axis=0), 0)
     weights[:, :PUPILLARY_ROWS] = 0
@@ -45,7 +48,3 @@ def gaussian(count: int, rng: np.random.Generator) -> NDArray[np.float64]:
 def choose(weights: NDArray[np.float64], rng: np.random.Generator) -> NDArray[np.int64]:
     """The primitive of each pixel, drawn with the weights as probabilities."""
     return (np.cumsum(weights[:-1], axis=0) <= rng.random(weights.shape[1:])).sum(axis=0)
-
-
-def _bell(deviations: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.exp(-(deviations**2) / 2)

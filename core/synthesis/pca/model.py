@@ -1,16 +1,16 @@
 """Learning Cui's model from strips, and drawing identities from it (section 3)."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import pdist
 
 from collarette.core.errors import InputError
-from collarette.core.eye import CLEAR, Floats
+from collarette.core.eye import CLEAR, Floats, Plane
 from collarette.core.limits import SYNTHETIC_IMAGES
 from collarette.core.randomness import stream
+from collarette.core.settings import Json
 from collarette.core.synthesis.bank import prepare
 from collarette.core.synthesis.pca import basis as bases
 from collarette.core.synthesis.pca import super_resolution
@@ -115,7 +115,7 @@ def learn(examples: Examples, settings: Pca, seed: int, photographed: bool) -> M
 
 def _strips(
     examples: Examples, rows: NDArray[np.intp], photographed: bool
-) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+) -> tuple[Plane, NDArray[np.bool_]]:
     """Those examples in grey levels, without lighting, lids or lashes, and their clear cells."""
     bank = prepare(examples.pixels[rows], examples.masks[rows], examples.eyes[rows], photographed)
     strips = bank.details  # changed in place, to spare the memory of copies
@@ -169,7 +169,7 @@ def draw(model: Model, settings: Pca, seed: int, identity: int, attempt: int) ->
     return Iris(texture(strip), vary)
 
 
-def describe(model: Model, settings: Pca) -> dict[str, Any]:
+def describe(model: Model, settings: Pca) -> Json:
     """The parameters in force. `capacity` is how many classes this model can place."""
     return {
         "form": settings.form,

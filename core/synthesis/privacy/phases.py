@@ -4,12 +4,13 @@ A recognizer's code has too few independent bits in 45 degrees to tell a copy fr
 likeness. This one is band-passed along the radius too, so that its rows are nearly independent.
 """
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 from scipy import fft, ndimage
 
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
+from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS, Plane
+from collarette.core.periodic import log_gabor
+from collarette.core.planes import resized
 
 ROWS = 16
 """Rows of the code, each with two bits."""
@@ -29,32 +30,27 @@ FLAT = 1e-4
 """Responses below this relative brightness are rounding in a flat area."""
 
 
-def _filters() -> NDArray[np.float32]:
-    cycles = np.arange(1, ANGLES // 2)
-    gains = np.log(np.outer(WAVELENGTHS, cycles) / STRIP_COLUMNS) / BANDWIDTH
-    return np.pad(np.exp(-(gains**2) / 2), ((0, 0), (1, 0))).astype(np.float32)[:, None]
-
-
-def _radial() -> NDArray[np.float32]:
+def _radial() -> Plane:
     same = np.eye(ROWS, dtype=np.float32)
     return np.stack([same - ndimage.gaussian_filter1d(same, s, axis=0) for s in RADIAL_REACH])
 
 
-_FILTERS, _RADIAL = _filters(), _radial()
+_RADIAL = _radial()
+_FILTERS = np.array([[log_gabor(ANGLES, STRIP_COLUMNS / each, BANDWIDTH)] for each in WAVELENGTHS])
 
 
-def responses(values: NDArray[np.float32]) -> NDArray[np.float32]:
+def responses(values: Plane) -> Plane:
     """Bands x ANGLES x 2 ROWS filter responses of a strip of relative brightness, of any size."""
-    rows = _shrink(values, STRIP_COLUMNS)
-    spectra = fft.rfft(_RADIAL @ rows)[..., : ANGLES // 2] * _FILTERS
+    rows = resized(values, (ROWS, STRIP_COLUMNS))
+    spectra = fft.rfft(_RADIAL @ rows)[..., : ANGLES // 2 + 1] * _FILTERS
     waves = fft.ifft(spectra, ANGLES)
     return np.ascontiguousarray(waves.transpose(0, 2, 1)).view(np.float32)
 
 
-def reliable(response: NDArray[np.float32], clear: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def reliable(response: Plane, clear: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Which responses of a source strip come from clear iris and are strong enough to compare."""
     assert clear.shape == (STRIP_ROWS, STRIP_COLUMNS)
-    seen = np.repeat(_shrink(clear.astype(np.float32), ANGLES).T > 0.7, 2, axis=1)
+    seen = np.repeat(resized(clear.astype(np.float32), (ROWS, ANGLES)).T > 0.7, 2, axis=1)
     power = (response**2 * seen).sum(axis=1, keepdims=True) / np.maximum(seen.sum(axis=0), 1)
     return seen & (np.abs(response) > np.maximum(WEAK * np.sqrt(power), FLAT))
 
@@ -64,7 +60,3 @@ def words(bits: NDArray[np.bool_]) -> NDArray[np.uint64]:
     columns = np.packbits(bits, axis=-1)
     following = np.roll(columns, -ANGLES // WORDS // 2, axis=1)
     return np.concatenate([columns, following], axis=-1).view(np.uint64)[..., 0]
-
-
-def _shrink(values: NDArray[np.float32], columns: int) -> NDArray[np.float32]:
-    return np.asarray(cv2.resize(values, (columns, ROWS), interpolation=cv2.INTER_AREA), np.float32)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from collarette.core.compiled import kernel
 from collarette.core.eye import CLEAR, Strip
 from collarette.core.matching.popcounts import popcount
+from collarette.core.settings import Json
 from collarette.core.synthesis.lighting import flatten
 from collarette.core.synthesis.privacy import phases
 from collarette.core.synthesis.privacy.phases import ANGLES, WAVELENGTHS, WORDS
@@ -82,7 +82,7 @@ def closest(watchlist: Watchlist, texture: Texture) -> Closest:
     return Closest(max(float(whole), 0.0), max(float(sector), 0.0), bool(matches))
 
 
-def describe(watchlist: Watchlist) -> dict[str, Any]:
+def describe(watchlist: Watchlist) -> Json:
     """What a job's result says of the check."""
     return {
         "strips": len(watchlist.bits),

@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import ndtri
 
+from collarette.core.localization import QUALITY
 from collarette.core.validation import performance
-from collarette.core.validation.acquisition import QUALITY
 from collarette.core.validation.findings import Examined
 
 MATCHERS = {"gabor": "Gabor (Daugman)", "haar": "Haar (Makthal)", "pca": "PCA (Cui)"}

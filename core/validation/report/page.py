@@ -5,10 +5,12 @@ from importlib import metadata, resources
 
 import jinja2
 
+from collarette.core.localization import QUALITY
+from collarette.core.settings import Json
 from collarette.core.validation import verdict
-from collarette.core.validation.acquisition import ERRORS, QUALITY, Measures
+from collarette.core.validation.acquisition import ERRORS, Measures
 from collarette.core.validation.comparisons import SHOWN, Pairs
-from collarette.core.validation.findings import Findings, Json, Names
+from collarette.core.validation.findings import Findings, Names
 from collarette.core.validation.report import figures
 from collarette.core.validation.report.pictures import Album
 from collarette.core.validation.rows import take

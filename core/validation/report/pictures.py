@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from collarette.core import images, localization
 from collarette.core.eye import Eye, Grey
+from collarette.core.planes import resized
 
 _SIZE = (256, 192)
 _FRAME = 1.35  # half the height of a close-up, in iris radii
@@ -44,6 +44,5 @@ def _close_up(pixels: Grey, eye: Eye) -> Grey:
 def _thumbnail(pixels: Grey) -> bytes:
     rows, columns = pixels.shape[:2]
     scale = min(_SIZE[0] / columns, _SIZE[1] / rows)
-    size = (max(round(columns * scale), 1), max(round(rows * scale), 1))
-    small = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
-    return images.encode(np.asarray(small, np.uint8), "jpeg")
+    shape = max(round(rows * scale), 1), max(round(columns * scale), 1)
+    return images.encode(resized(pixels, shape), "jpeg")

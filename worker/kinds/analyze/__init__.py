@@ -1,11 +1,12 @@
 """Analyze: uploaded images in; interaction structures out, and on request enrolled users."""
 
 from collarette.core.collection import check_usable, survey
+from collarette.core.settings import Json
 from collarette.worker.archives import seal
 from collarette.worker.collections import store_items
 from collarette.worker.kinds.analyze import describing, enrolling
 from collarette.worker.kinds.user_requests import Analyze
-from collarette.worker.task import Job, Json, Kind, Plan, Task
+from collarette.worker.task import Job, Kind, Plan, Task
 
 
 def check(job: Job[Analyze]) -> int:

@@ -13,10 +13,11 @@ from collarette.core.archive import table
 from collarette.core.archive.parts import PartWriter
 from collarette.core.collection import read_image
 from collarette.core.errors import InputError
+from collarette.core.settings import Json
 from collarette.worker.archives import part
 from collarette.worker.collections import load_items
 from collarette.worker.kinds.user_requests import Analyze
-from collarette.worker.task import Json, Task, split
+from collarette.worker.task import Task, split
 
 STAGE, ITEMS = "describe", "items"
 

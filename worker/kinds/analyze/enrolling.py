@@ -10,10 +10,11 @@ from collarette.core.archive import table
 from collarette.core.archive.parts import PartWriter
 from collarette.core.collection import Item, read_image
 from collarette.core.errors import InputError, LimitError
+from collarette.core.settings import Json
 from collarette.worker.collections import load_items, store_items
 from collarette.worker.database import reading
 from collarette.worker.kinds.user_requests import Analyze
-from collarette.worker.task import Job, Json, Task
+from collarette.worker.task import Job, Task
 from collarette.worker.users import enrolment, names, records
 
 STAGE = "enrol"

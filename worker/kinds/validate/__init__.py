@@ -1,8 +1,9 @@
 """The job that validates a database: encode, learn, compare, and report."""
 
+from collarette.core.settings import Json
 from collarette.core.validation.settings import Validate
 from collarette.worker.kinds.validate import planning, stages
-from collarette.worker.task import Json, Kind, Task
+from collarette.worker.task import Kind, Task
 
 _COLLECTIONS = ("synthesize", "localize")
 

@@ -12,6 +12,7 @@ import numpy as np
 from collarette.core.collection import Item, read_image
 from collarette.core.errors import InputError
 from collarette.core.eye import Eye, Grey
+from collarette.core.settings import Json
 from collarette.core.validation import (
     clustering,
     comparisons,
@@ -33,7 +34,7 @@ from collarette.core.validation.tally import Scores, Tally
 from collarette.worker.archives import seal
 from collarette.worker.collections import survey_of, uploads_of
 from collarette.worker.kinds.validate.sets import DATABASE, REFERENCE, Set
-from collarette.worker.task import Json, Task
+from collarette.worker.task import Task
 
 
 def finish(task: Task[Validate]) -> Json:

@@ -10,6 +10,7 @@ import numpy as np
 from collarette.core import arrays
 from collarette.core.collection import Item
 from collarette.core.errors import InputError, LimitError
+from collarette.core.settings import Json
 from collarette.core.validation import schedule
 from collarette.core.validation.roster import Roster, enrol
 from collarette.core.validation.schedule import Schedule
@@ -17,7 +18,7 @@ from collarette.core.validation.settings import Validate
 from collarette.worker.collections import drawn_items, store_items, survey_of
 from collarette.worker.kinds.validate.sets import DATABASE, REFERENCE, Shard
 from collarette.worker.storage import Folder
-from collarette.worker.task import Finished, Job, Json, Plan, Task, split
+from collarette.worker.task import Finished, Job, Plan, Task, split
 
 _ENCODED = 100  # images in one shard
 _SEARCHED = 3_000_000  # comparisons in one shard of the leak search

@@ -10,11 +10,12 @@ from collarette.core import arrays, localization
 from collarette.core.collection import Item, Upload, read_truth
 from collarette.core.errors import NoIrisError
 from collarette.core.eye import Eye, Grey
+from collarette.core.settings import Json
 from collarette.core.validation.roster import Roster
 from collarette.core.validation.settings import Validate
 from collarette.worker.collections import load_items, uploads_of
 from collarette.worker.storage import Folder
-from collarette.worker.task import Json, Output, Task
+from collarette.worker.task import Output, Task
 
 Record = TypeVar("Record")
 

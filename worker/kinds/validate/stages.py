@@ -10,6 +10,7 @@ from collarette.core import localization, matching
 from collarette.core.collection import Item, read_image, read_truth
 from collarette.core.errors import InputError, NoIrisError
 from collarette.core.eye import Strip
+from collarette.core.settings import Json
 from collarette.core.validation import acquisition, comparisons, matchers, recognizer
 from collarette.core.validation.acquisition import Records
 from collarette.core.validation.comparisons import Gallery
@@ -19,7 +20,7 @@ from collarette.core.validation.roster import Indices
 from collarette.core.validation.rows import join, take
 from collarette.core.validation.settings import Validate
 from collarette.worker.kinds.validate.sets import DATABASE, REFERENCE, Set, Shard
-from collarette.worker.task import Json, Task
+from collarette.worker.task import Task
 
 Rows = TypeVar("Rows", Records, Gallery)
 
