@@ -7,7 +7,7 @@ from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from collarette.worker.backend import Backend
-from collarette.worker.config import DEFAULT_OWNER
+from collarette.worker.task import DEFAULT_OWNER
 
 Bearer = Annotated[
     HTTPAuthorizationCredentials | None,

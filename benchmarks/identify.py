@@ -24,8 +24,7 @@ from collarette.core.eye import Grey, Strip
 from collarette.core.localization import unwrap
 from collarette.core.synthesis import anatomy
 from collarette.core.threads import use_one_thread
-from collarette.worker.config import DEFAULT_OWNER
-from collarette.worker.task import split
+from collarette.worker.task import DEFAULT_OWNER, split
 from collarette.worker.users import records, tables
 from tests.service.harness import WAIT, Service, upload, zipped
 

@@ -1,6 +1,5 @@
 """The small interface for programs: localize an array, draw samples, compare two eyes."""
 
-import functools
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -68,15 +67,10 @@ def synthesize(
     spec = Spec(**fields, source=None if source is None else "arrays")
     studied = None
     if source is not None:
-        found = [_source_image(str(number), _as_eye(each)) for number, each in enumerate(source)]
+        found = [sources.SourceImage.of(_as_eye(each), str(n)) for n, each in enumerate(source)]
         studied = sources.study(found, {primitive.image for primitive in spec.mrf.named})
     return population.generate(spec, population.prepare(spec, studied))
 
 
 def _as_eye(given: Eye | ArrayLike) -> Eye:
     return given if isinstance(given, Eye) else localize(given)
-
-
-def _source_image(name: str, eye: Eye) -> sources.SourceImage:
-    quality, strip = localization.measure(eye), functools.partial(localization.unwrap, eye)
-    return sources.SourceImage(name, "", quality.usable_area, quality.sharpness, strip, lambda: eye)

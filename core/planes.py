@@ -4,10 +4,13 @@ from typing import TypeVar, cast
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from collarette.core.eye import Floats, Plane, Points
+from collarette.core.eye import Floats, Grey, Plane, Points
 
 Pixels = TypeVar("Pixels", bound=np.ndarray)
+
+FRACTION_BITS = 4
 
 
 def resized(pixels: Pixels, shape: tuple[int, ...], method: int = cv2.INTER_AREA) -> Pixels:
@@ -28,6 +31,16 @@ def sampled(pixels: Pixels, x: Floats, y: Floats, method: int = cv2.INTER_LINEAR
 def blur(pixels: Floats, sigma: float) -> Plane:
     """A Gaussian blur, with sigma in pixels."""
     return np.asarray(cv2.GaussianBlur(pixels, (0, 0), sigma), np.float32)
+
+
+def trace(picture: Grey, points: Points, colour: tuple[int, int, int], width: int = 1) -> None:
+    """Draw a smooth line through the points."""
+    cv2.polylines(picture, [fixed_point(points)], False, colour, width, cv2.LINE_AA, FRACTION_BITS)
+
+
+def fixed_point(points: Points) -> NDArray[np.int32]:
+    """The x and y of each point as OpenCV draws them, given FRACTION_BITS."""
+    return np.rint(np.stack([points.real, points.imag], -1) * 2**FRACTION_BITS).astype(np.int32)
 
 
 def clamp(values: Floats, low: float = 0, high: float = 1) -> Floats:

@@ -7,13 +7,12 @@ from typing import Any
 
 import sqlalchemy as sa
 from pydantic import BaseModel, ByteSize
-from sqlalchemy.dialects import postgresql, sqlite
 
 from collarette.core.errors import InputError
 from collarette.worker import jobs as store
 from collarette.worker import tidying, uploads
 from collarette.worker.backend import Backend
-from collarette.worker.database import Now, reading
+from collarette.worker.database import Now, reading, upsert
 from collarette.worker.errors import BusyError
 from collarette.worker.tables import OPEN, jobs, owners, tasks, uses
 from collarette.worker.task import FINISH, PLAN, Kind
@@ -90,8 +89,8 @@ def _lock_owner(connection: sa.Connection, owner: str) -> None:
     """Hold the owner's row, so that their requests are admitted one at a time."""
     if connection.scalar(sa.select(owners.c.name).filter_by(name=owner).with_for_update()):
         return
-    insert = sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert
-    connection.execute(insert(owners).values(name=owner, turn=0, spent=0).on_conflict_do_nothing())
+    first = upsert(connection, owners).values(name=owner, turn=0, spent=0)
+    connection.execute(first.on_conflict_do_nothing())
     _lock_owner(connection, owner)
 
 

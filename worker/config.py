@@ -1,6 +1,5 @@
 """The operator's settings, from `COLLARETTE_` variables and from `.env` in the working folder."""
 
-import codecs
 import difflib
 import io
 import os
@@ -13,9 +12,9 @@ from pydantic import ByteSize, Field, ValidationError, field_validator
 
 from collarette.core.errors import InputError
 from collarette.core.settings import Settings
+from collarette.core.text import decode
 
 PREFIX = "COLLARETTE_"
-DEFAULT_OWNER = "default"
 _OF_OTHERS = ("test_", "service_", "port_")
 """Names that the tests and Kubernetes set under the same prefix."""
 
@@ -84,9 +83,7 @@ def load(env_file: Path = Path(".env")) -> Config:
 def _read(path: Path) -> dict[str, str | None]:
     if not path.is_file():
         return {}
-    data = path.read_bytes()
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if wide else "utf-8-sig", "replace")
+    text = decode(path.read_bytes(), str(path))
     values = dotenv.dotenv_values(stream=io.StringIO(text))
     for name in re.findall(rf"(?im)^\s*(?:export\s+)?({PREFIX}\w*)", text):
         if values.get(name) is None:  # a skipped line of keys would leave the service open

@@ -8,6 +8,7 @@ from typing import Any
 
 import pydantic_core
 import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 
@@ -72,6 +73,11 @@ def connect(config: Config) -> sa.Engine:
 def reading(engine: sa.Engine) -> sa.Connection:
     """A connection outside any transaction, on which each statement sees the latest commit."""
     return engine.connect().execution_options(isolation_level="AUTOCOMMIT")
+
+
+def upsert(connection: sa.Connection, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
+    """An insert that takes `on_conflict` clauses, which each database has its own form of."""
+    return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
 
 
 def reason(error: Exception) -> str:

@@ -6,6 +6,7 @@ believe they hold a task only the later can commit.
 
 import enum
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -116,6 +117,12 @@ _NEXT_JOB = (
     .limit(1)
     .with_for_update(of=jobs)
 )
+_SET_BACK = sa.select(tasks.c.position).where(
+    tasks.c.job_id == jobs.c.id, tasks.c.failures + tasks.c.losses > 0
+)
+_NEXT_BESIDE = _NEXT_JOB.where(
+    jobs.c.id.not_in(sa.bindparam("held", expanding=True)), ~_SET_BACK.exists()
+)
 _FIRST_READY = (
     sa.select(sa.func.min(tasks.c.position)).where(READY, tasks.c.job_id == _JOB).correlate(None)
 )
@@ -151,11 +158,18 @@ _OPEN_STAGE = (
 )
 
 
-def claim(engine: sa.Engine, holder: Holder) -> Lease | None:
-    """Take a ready task. Owners take turns, and so do the jobs of each."""
+def claim(engine: sa.Engine, holder: Holder, beside: Sequence[Lease] = ()) -> Lease | None:
+    """Take a ready task. Owners take turns, and so do the jobs of each.
+
+    To run `beside` others it must be of another job, and none of them may have had a setback: a
+    task that crashes its worker then takes each innocent one with it once at most.
+    """
+    if any(lease.attempt > 1 for lease in beside):
+        return None
+    query = _NEXT_BESIDE.params(held=[lease.job_id for lease in beside]) if beside else _NEXT_JOB
     while True:
         with engine.begin() as connection:
-            job = connection.execute(_NEXT_JOB).first()
+            job = connection.execute(query).first()
             if job is None:
                 return None
             if lease := _take(connection, job.id, holder):

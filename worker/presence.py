@@ -39,7 +39,7 @@ def alive_here(engine: sa.Engine) -> int:
 
 
 def retire(engine: sa.Engine, worker: str, setback: Setback) -> None:
-    """Hand back the task of a worker that has exited, without waiting for its lease to run out."""
+    """Hand back the tasks of a worker that has exited, before its leases run out."""
     with reading(engine) as connection:
         held = connection.execute(_RUNNING.where(tasks.c.worker == worker)).all()
     for task in held:

@@ -1,4 +1,4 @@
-"""A worker process: a Celery worker that runs one task at a time, for as long as its supervisor.
+"""A worker process: a Celery worker on one core, for as long as its supervisor lives.
 
 Its id is its argument. Its settings are the first line of its standard input, which keeps secrets
 out of process lists, and the end of that input means that the supervisor has gone.
@@ -9,6 +9,7 @@ import os
 import signal
 import sys
 import threading
+from collections.abc import Callable
 
 _NICENESS = 5  # with every core busy, the API still answers promptly
 
@@ -21,7 +22,7 @@ def main() -> None:
     from collarette.worker import broker, logs, warming
     from collarette.worker.backend import Backend
     from collarette.worker.config import Config
-    from collarette.worker.runner import Runner
+    from collarette.worker.runner import LANES, Runner
 
     worker = sys.argv[1]
     config = Config.model_validate_json(sys.stdin.readline() or sys.exit())
@@ -36,7 +37,8 @@ def main() -> None:
         runner.drain()
 
     warm_up = functools.partial(warming.warm_up, runner.idle)
-    for duty in (_follow_supervisor, runner.beat, runner.look_unasked, warm_up):
+    duties: list[Callable[[], None]] = [_follow_supervisor, runner.beat, runner.look_unasked]
+    for duty in (*duties, warm_up, *[runner.overtake] * (LANES - 1)):
         threading.Thread(target=duty, daemon=True).start()
     celery.set_current()
     celery.WorkController(

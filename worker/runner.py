@@ -25,8 +25,11 @@ from collarette.worker.task import FINISH, PLAN, Job, Kind, Output, Plan, Task
 
 BEAT_SECONDS = 0.5
 """How often a busy worker reports progress and learns of a cancellation, at one commit each."""
+LANES = 3
+"""Tasks that one worker may hold at once, when the first are long: promptness against memory."""
 STALLED = 75
 """The exit status of a worker whose task stopped making progress."""
+_LONG_SECONDS = 2.0  # of work, after which a task shares its core; ordinary shards take under 1
 _LOOK_SECONDS = 5.0  # the wait for a worker without a broker, against idle queries
 _FULL = "The server's disk is full. Delete old jobs or make room, then send the request again."
 
@@ -51,13 +54,14 @@ class _Superseded(BaseException):
     """The task is no longer this attempt's. It is no `Exception`, so that kinds don't catch it."""
 
 
-@dataclasses.dataclass
+@dataclasses.dataclass(eq=False)
 class _Attempt:
     """What the running task and the heartbeat tell each other."""
 
     lease: Lease
     done: int = 0
     held: bool = True
+    start: float = dataclasses.field(default_factory=time.monotonic)
     heard: float = dataclasses.field(default_factory=time.monotonic)
 
     def advance(self, count: int) -> None:
@@ -77,20 +81,14 @@ class Runner:
         self._engine = backend.engine
         self._holder = leases.Holder(worker, backend.config.lease_seconds)
         self._draining = threading.Lock()
-        self._attempt: _Attempt | None = None
+        self._attempts: list[_Attempt] = []
         self._job = functools.lru_cache(maxsize=4)(self._load)
         self._page = functools.lru_cache(maxsize=8)(self._read_page)
 
     def drain(self) -> None:
         """Claim and run tasks until none is ready."""
-        lease = None
         with self._draining:
-            try:
-                while lease := lease or _patiently(leases.claim, self._engine, self._holder):
-                    self.idle.clear()
-                    lease = self._run(_Attempt(lease))
-            except Exception:
-                log.exception("the sweeper will finish what this worker could not")
+            self._serve(self._claim)
             self._job.cache_clear()
             self._page.cache_clear()
             self.idle.set()
@@ -102,12 +100,21 @@ class Runner:
                 self.drain()
             time.sleep(_LOOK_SECONDS)
 
+    def overtake(self) -> None:
+        """Run other jobs' tasks whenever all that this worker holds are long ones.
+
+        Some tasks cannot be cut short, such as studying a large source.
+        """
+        while True:
+            time.sleep(BEAT_SECONDS)
+            self._serve(self._claim_beside)
+
     def beat(self) -> None:
-        """Keep this worker, and the lease of its task, alive for as long as the process runs."""
+        """Keep this worker, and the leases of its tasks, alive for as long as the process runs."""
         config, announced = self._backend.config, -float("inf")
         while True:
             try:
-                if attempt := self._attempt:
+                for attempt in self._attempts.copy():
                     if time.monotonic() - attempt.heard > config.stall_seconds:
                         log.error("the task has stalled", extra=attempt.lease.key)
                         os._exit(STALLED)
@@ -122,15 +129,35 @@ class Runner:
                 log.warning("heartbeat missed: %s", database.reason(error))
             time.sleep(BEAT_SECONDS)
 
+    def _claim(self) -> Lease | None:
+        if lease := leases.claim(self._engine, self._holder):
+            self.idle.clear()
+        return lease
+
+    def _claim_beside(self) -> Lease | None:
+        held = self._attempts.copy()
+        shared = time.monotonic() - _LONG_SECONDS * len(held)
+        if not 0 < len(held) < LANES or any(attempt.start > shared for attempt in held):
+            return None
+        return leases.claim(self._engine, self._holder, [attempt.lease for attempt in held])
+
+    def _serve(self, claim: Callable[[], Lease | None]) -> None:
+        lease = None
+        try:
+            while lease := lease or _patiently(claim):
+                lease = self._run(_Attempt(lease))
+        except Exception:
+            log.exception("the sweeper will finish what this worker could not")
+
     def _run(self, attempt: _Attempt) -> Lease | None:
         """Run a task and commit it or hand it back. Returns the next, if that came with it."""
-        lease, start = attempt.lease, time.monotonic()
+        lease = attempt.lease
         folder = self._backend.folder(lease.job_id) / lease.folder
-        self._attempt = attempt
+        self._attempts.append(attempt)
         try:
             outcome = self._call(attempt)
             folder.sync()
-            seconds = time.monotonic() - start
+            seconds = time.monotonic() - attempt.start
             done = _patiently(leases.commit, self._engine, self._holder, lease, outcome, seconds)
             if done is None and not _patiently(leases.committed, self._engine, lease):
                 raise _Superseded
@@ -141,7 +168,7 @@ class Runner:
             tidying.tidy(self._backend, lease.job_id)
             return None
         finally:
-            self._attempt = None
+            self._attempts.remove(attempt)
         log.debug("task done", extra=lease.key | {"stage": lease.stage, "seconds": seconds})
         if lease.stage == FINISH:
             tidying.tidy(self._backend, lease.job_id)

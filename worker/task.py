@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 Request = TypeVar("Request", bound=BaseModel)
 
 PLAN, FINISH = "plan", "finish"
+DEFAULT_OWNER = "default"
+"""Owns what is done without keys."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Job(Generic[Request]):
     request: Request
     uploads: Sequence[Upload] = ()
     used: Mapping[str, Finished] = field(default_factory=dict)
-    owner: str = "default"
+    owner: str = DEFAULT_OWNER
     database: "Engine | None" = None
 
 

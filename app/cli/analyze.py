@@ -2,7 +2,7 @@
 
 from collarette.app.cli.options import AsJson, Out, Paths, Workers, request, with_fields
 from collarette.core.settings import Json
-from collarette.worker.kinds.user_requests import Analyze
+from collarette.worker.kinds.requests import Analyze
 
 _NAMED_IMAGES, _NAMED_CLIQUES = 5, 3
 

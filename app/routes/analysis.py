@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 
 from collarette.app.submitting import Submit, takes_files
-from collarette.worker.kinds.user_requests import Analyze, Identify, Verify
+from collarette.worker.kinds.requests import Analyze, Identify, Verify
 
 router = APIRouter(tags=["work"])
 

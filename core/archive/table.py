@@ -5,9 +5,8 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-import charset_normalizer
-
 from collarette.core.errors import InputError
+from collarette.core.text import decode
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 _DELIMITERS = ",;\t|"
@@ -31,8 +30,7 @@ def read(data: bytes, name: str, needs: Sequence[str]) -> Iterator[tuple[int, di
 
     The header may follow a title, in any letter case, with any usual delimiter.
     """
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    text = str(decoded or "")
+    text = decode(data, name)
     try:
         for delimiter in _DELIMITERS:
             lines = io.StringIO(text, newline="")

@@ -9,9 +9,8 @@ import numpy as np
 from collarette.core.eye import CLEAR, COVERED, Contour, Eyelid, Floats, Geometry, Grey
 from collarette.core.localization.contours import outline
 from collarette.core.localization.pyramid import shrunk
-from collarette.core.planes import remap, resized
+from collarette.core.planes import FRACTION_BITS, fixed_point, remap, resized
 
-_FRACTION_BITS = 4
 _WORKING_RADIUS = 120  # pixels; a larger iris is shrunk before lashes are sought
 _RIM = 0.08  # iris radii below the upper lid in which a lash may start; more masks crypts too
 _PLAIN = np.linspace(0.2, 0.85, 12)[:, None], np.r_[-3:8, 24:35]  # depths and rays that lids spare
@@ -38,8 +37,7 @@ def between_lids(geometry: Geometry, shape: tuple[int, ...]) -> Grey:
     # fillPoly also sets the pixels under the outline, so each outline is drawn half a pixel in.
     for contour, value in ((geometry.iris, CLEAR), (geometry.pupil, 0)):
         inset = Contour(contour.x, contour.y, contour.r - 0.4, contour.harmonics)
-        corners = np.rint(outline(inset).view(float).reshape(-1, 2) * 2**_FRACTION_BITS)
-        cv2.fillPoly(mask, [corners.astype(np.int32)], value, shift=_FRACTION_BITS)
+        cv2.fillPoly(mask, [fixed_point(outline(inset))], value, shift=FRACTION_BITS)
     area = box(geometry.iris, shape)
     mask[area] *= geometry.between_lids(*_axes(area))
     return mask

@@ -1,12 +1,11 @@
 """A picture of what was found, for a person to check."""
 
-import cv2
 import numpy as np
 
-from collarette.core.eye import COVERED, Eye, Grey, Points
+from collarette.core.eye import COVERED, Eye, Grey
+from collarette.core.planes import trace
 
 _PUPIL, _LIMBUS, _LID, _COVER = (255, 200, 0), (0, 230, 120), (60, 170, 255), (255, 40, 90)
-_FRACTION_BITS = 4
 
 
 def overlay(eye: Eye) -> Grey:
@@ -16,18 +15,11 @@ def overlay(eye: Eye) -> Grey:
     picture[covered] = picture[covered] // 2 + np.array(_COVER, np.uint8) // 2
     iris = eye.geometry.iris
     width = max(1, round(iris.r / 100))
-
-    def trace(points: Points, colour: tuple[int, int, int]) -> None:
-        line = np.rint(np.column_stack([points.real, points.imag]) * 2**_FRACTION_BITS).astype(
-            np.int32
-        )
-        cv2.polylines(picture, [line], False, colour, width, cv2.LINE_AA, _FRACTION_BITS)
-
     across = iris.x + iris.r * np.linspace(-1.2, 1.2, 49)
     for lid in (eye.geometry.upper_lid, eye.geometry.lower_lid):
         if lid:
-            trace(across + 1j * lid.height(across), _LID)
+            trace(picture, across + 1j * lid.height(across), _LID, width)
     angles = np.linspace(0, 2 * np.pi, 129)
-    trace(iris.points(angles), _LIMBUS)
-    trace(eye.geometry.pupil.points(angles), _PUPIL)
+    trace(picture, iris.points(angles), _LIMBUS, width)
+    trace(picture, eye.geometry.pupil.points(angles), _PUPIL, width)
     return picture

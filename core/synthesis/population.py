@@ -1,9 +1,10 @@
 """From a spec to its people and their photographs."""
 
+import functools
 import hashlib
 import itertools
 import json
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
 from collarette.core.errors import CollaretteError
@@ -15,12 +16,12 @@ from collarette.core.synthesis.capture import Sensor, Sitting
 from collarette.core.synthesis.capture.settings import Side
 from collarette.core.synthesis.sources import Source
 from collarette.core.synthesis.spec import Spec
-from collarette.core.synthesis.texture import Iris
+from collarette.core.synthesis.texture import Examples, Iris
 
 ATTEMPTS = 20
 """Draws of one identity before a job fails because they all match the source."""
 
-_ANATOMY_EXAMPLES = 128
+_ANATOMY_EXAMPLES = 128  # more add little variety, at 9 ms each
 
 
 class LeakError(CollaretteError):
@@ -64,8 +65,7 @@ def prepare(spec: Spec, source: Source | None = None) -> Population:
     """Learn the spec's method from the source, or from anatomy textures if there is none."""
     mrf_model = pca_model = None
     if spec.method != "anatomy":
-        count = max(_ANATOMY_EXAMPLES, spec.pca.components + 1)
-        examples = source.examples if source else anatomy.examples(spec.seed, count)
+        examples = source.examples if source else _drawn_examples(spec.pca.components)
         if spec.method == "mrf":
             mrf_model = mrf.learn(examples, spec.mrf, photographed=bool(source))
         else:
@@ -73,6 +73,11 @@ def prepare(spec: Spec, source: Source | None = None) -> Population:
     if source is None:
         return Population(mrf_model, pca_model, None, None, None)
     return Population(mrf_model, pca_model, source.watchlist, source.sensor, source.digest)
+
+
+def deciding(spec: Spec) -> Hashable:
+    """All that `prepare` takes from a spec. Only `pca` lays out its classes by the seed."""
+    return spec.method, spec.mrf, spec.pca, spec.seed if spec.method == "pca" else None
 
 
 def check_capacity(spec: Spec, population: Population) -> None:
@@ -140,6 +145,12 @@ def cleared_iris(
     )
 
 
+@functools.lru_cache(maxsize=1)
+def _drawn_examples(components: int) -> Examples:
+    """They stand for a source, so every seed shares them, and a process draws them once."""
+    return anatomy.examples(0, max(_ANATOMY_EXAMPLES, components + 1))
+
+
 def _draw(spec: Spec, population: Population, identity: int, attempt: int) -> Iris:
     if population.mrf_model:
         return mrf.draw(population.mrf_model, spec.mrf, spec.seed, identity, attempt)
@@ -151,6 +162,6 @@ def _draw(spec: Spec, population: Population, identity: int, attempt: int) -> Ir
 def _tag(spec: Spec, population: Population) -> str:
     """Stands for all that decides the irises, so two databases share a label only for one eye."""
     recorded = spec.recorded(population.source_digest)
-    deciding = [recorded[name] for name in ("seed", "source", "method", "mrf", "pca")]
+    chosen = [recorded[name] for name in ("seed", "source", "method", "mrf", "pca")]
     # The letter in front stops a spreadsheet from reading a label such as 12e45678 as a number.
-    return "c" + hashlib.sha256(json.dumps(deciding, sort_keys=True).encode()).hexdigest()[:9]
+    return "c" + hashlib.sha256(json.dumps(chosen, sort_keys=True).encode()).hexdigest()[:9]

@@ -1,13 +1,15 @@
 """From a user's localized eyes to what synthesis takes from them."""
 
+import functools
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from collarette.core import matching
+from collarette.core import localization, matching
 from collarette.core.errors import InputError
 from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS, Eye, Strip
 from collarette.core.synthesis import privacy
@@ -31,6 +33,12 @@ class SourceImage:
     sharpness: float
     strip: Callable[[], Strip]
     eye: Callable[[], Eye]
+
+    @classmethod
+    def of(cls, eye: Eye, name: str, identity: str = "") -> Self:
+        """An eye that is in memory."""
+        quality, strip = localization.measure(eye), functools.partial(localization.unwrap, eye)
+        return cls(name, identity, quality.usable_area, quality.sharpness, strip, lambda: eye)
 
 
 @dataclass(frozen=True)

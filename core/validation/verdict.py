@@ -9,6 +9,8 @@ Answer = tuple[Status, str]
 
 MOST_REFUSED = 0.2
 """The share of images without an iris past which a database fails, with one image to spare."""
+CHANCE = 0.5
+"""The equal error rate of guessing. A bound that is no lower says nothing."""
 WORST_EER = 0.25
 """Half way to chance. Hard sets stay well under it, and shuffled labels give one half."""
 SURELY_POOR_EER = 0.2
@@ -62,7 +64,9 @@ def percent(rate: float) -> str:
 def equal_error(matcher: Json) -> str:
     """A matcher's EER in words, as a bound where no error was seen."""
     below = matcher["eer_below"]
-    return f"< {percent(below)}" if below else percent(matcher["eer"])
+    if not below:
+        return percent(matcher["eer"])
+    return f"< {percent(below)}" if below < CHANCE else "too few pairs"
 
 
 def _acquisition(result: Json) -> Answer:
@@ -110,6 +114,8 @@ def _labels(result: Json) -> Answer:
         return ("fail" if scattered else status), message
     if gabor["eer"] > WORST_EER and (scattered or gabor["eer_interval"][0] > SURELY_POOR_EER):
         return "fail", f"The labels say little: the equal error rate is {equal_error(gabor)}."
+    if (gabor["eer_below"] or 0) >= CHANCE:
+        return status, message
     return status, f"Equal error rate: {equal_error(gabor)}. {message}"
 
 

@@ -44,6 +44,16 @@ def test_a_job_outlives_every_way_of_ending_the_service(tmp_path, undisturbed):
         assert "Traceback" not in service.log()
 
 
+def test_a_short_job_overtakes_a_task_that_holds_the_only_worker(tmp_path, undisturbed):
+    with Sabotaged(tmp_path, 1) as service:
+        with service.in_mid_job() as (job, _):
+            assert service.client.run("/localize", files=upload(eyes()))["result"]["ok"] == 6
+            service.client.run("/synthesize", json=SPEC | {"identities": 1, "method": "pca"})
+            assert service.client.get(job["links"]["self"]).json()["status"] == "running"
+        assert service.outcome(job) == undisturbed
+        assert not any("attempt" in each["message"] for each in service.events())
+
+
 def test_a_hung_task_costs_its_worker(tmp_path):
     with Sabotaged(tmp_path, 1, stall_seconds=2) as service, service.fault("hang"):
         job = service.client.start("/synthesize", json=SPEC)

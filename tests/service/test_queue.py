@@ -142,6 +142,22 @@ def test_a_short_job_runs_through_ahead_of_long_ones(backend, owner):
     assert [step(backend, {"a": split(1, 1)}).job_id for _ in range(3)] == [short] * 3
 
 
+def test_beside_a_task_run_only_other_jobs_that_have_had_no_setback(backend):
+    def beside(*held):
+        return leases.claim(backend.engine, leases.Holder("worker", 600), held)
+
+    submit(backend)
+    step(backend, {"a": split(9, 1)})
+    long = claim(backend)
+    assert beside(long) is None
+    other = submit(backend)
+    assert beside(dataclasses.replace(long, attempt=2)) is None
+    crashed = beside(long)
+    assert crashed.job_id == other
+    leases.release(backend.engine, crashed, Setback(Ending.LOST, "Killed."))
+    assert beside(long) is None
+
+
 def test_an_abandoned_upload_is_erased_and_an_unknown_folder_is_not(backend):
     for name in ("abandoned", "unknown"):
         backend.folder(name).write("file", b"x")

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from collarette.core.analysis import Detail, matcher
 from collarette.core.settings import Json
 from collarette.worker.kinds import probes
-from collarette.worker.kinds.user_requests import Identify
+from collarette.worker.kinds.requests import Identify
 from collarette.worker.task import Kind, Task
 from collarette.worker.users import gallery, records
 from collarette.worker.users.tables import users

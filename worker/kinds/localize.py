@@ -1,6 +1,7 @@
 """Localize: uploaded images in; geometry, quality, masks and strips out."""
 
 import dataclasses
+import itertools
 import json
 from collections import Counter
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ from collarette.worker import eye_tables
 from collarette.worker.archives import part, seal
 from collarette.worker.collections import load_items, shards_of, store_items
 from collarette.worker.kinds.requests import Localize
+from collarette.worker.rows import store, stored
 from collarette.worker.task import Job, Kind, Plan, Task
 
 _STAGE = "localize"
@@ -66,21 +68,17 @@ def shard(task: Task[Localize]) -> Json:
                 cells = details = {"status": str(error)}
                 counts["refused" if isinstance(error, NoIrisError) else "unreadable"] += 1
             rows.append(named | cells)
-            eyes.append(json.dumps(named | details))
+            eyes.append(named | details)
             task.advance(1)
     eye_tables.store_rows(task, _COLUMNS, rows)
-    task.folder.write("eyes", ",\n".join(eyes).encode())
+    store(task, eyes)
     return dict(counts)
 
 
 def finish(task: Task[Localize]) -> Json:
     counts = sum((Counter(output.data) for output in task.outputs(_STAGE)), Counter[str]())
     planned = task.plan()
-    total, listed = planned.data["images"], []
-    for output in task.outputs(_STAGE):
-        listed += json.loads(b"[%s]" % output.folder.read("eyes"))
-        if len(listed) >= _LISTED:
-            break
+    total, listed = planned.data["images"], list(itertools.islice(stored(task, _STAGE), _LISTED))
     if counts["unreadable"] == total:
         first = listed[0]
         raise InputError(f"no image can be read ({first['image']}: {first['status']})", "files")
@@ -91,7 +89,7 @@ def finish(task: Task[Localize]) -> Json:
         if planned.data["skipped"]:
             zip_.add("skipped.csv", planned.folder.read("skipped"))
     failed = counts.total()
-    return planned.data | {"ok": total - failed, "failed": failed, "eyes": listed[:_LISTED]}
+    return planned.data | {"ok": total - failed, "failed": failed, "eyes": listed}
 
 
 def _localize(job: Job[Localize], item: Item, stem: str, zip_: PartWriter) -> tuple[Json, Json]:
@@ -125,8 +123,8 @@ def _contour(contour: Contour) -> Json:
 
 
 def _json_array(task: Task[Localize]) -> Iterator[bytes]:
-    for number, output in enumerate(task.outputs(_STAGE)):
-        yield (b",\n" if number else b"[\n") + output.folder.read("eyes")
+    for number, eye in enumerate(stored(task, _STAGE)):
+        yield (b",\n" if number else b"[\n") + json.dumps(eye).encode()
     yield b"\n]\n"
 
 

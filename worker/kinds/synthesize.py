@@ -111,10 +111,13 @@ def _remembered(job: Job[Spec], make: Callable[[], _Learned]) -> _Learned:
     """Keeps one population, as each is large, for a job's next shard and a preview's next job."""
     spec = job.request
     source = spec.source and job.used["source"].output.folder
-    if (key := (source, spec.method, spec.seed, spec.mrf, spec.pca)) not in _last_learned:
+    key = source, population.deciding(spec)
+    if (learned := _last_learned.get(key)) is None:
         _last_learned.clear()
-        _last_learned[key] = make()
-    return _last_learned[key]
+        learned = make()
+        _last_learned.clear()  # another lane may have learned meanwhile
+        _last_learned[key] = learned
+    return learned
 
 
 def _load(planned: Output) -> _Learned:

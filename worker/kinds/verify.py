@@ -4,7 +4,7 @@ from collarette.core.analysis import Detail, matcher, profiles
 from collarette.core.analysis.elastic import Pattern
 from collarette.core.settings import Json
 from collarette.worker.kinds import probes
-from collarette.worker.kinds.user_requests import Verify
+from collarette.worker.kinds.requests import Verify
 from collarette.worker.task import Job, Kind, Task
 from collarette.worker.users import enrolment, records
 

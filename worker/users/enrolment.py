@@ -104,7 +104,7 @@ def _strips_of(engine: sa.Engine, user: Row | None) -> list[Strip]:
         return []
     query = sa.select(*strips.c["pixels", "mask"]).filter_by(user_id=user.id).order_by("position")
     with reading(engine) as connection:
-        return [Strip(*map(images.decode, row)) for row in connection.execute(query).all()]
+        return [Strip(*map(images.decode_own, row)) for row in connection.execute(query).all()]
 
 
 def _derive(details: Sequence[Detail]) -> dict[str, object]:

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
 
-from collarette.worker.database import reading
+from collarette.worker.database import reading, upsert
 from collarette.worker.errors import NotFoundError
 from collarette.worker.jobs import Row
 from collarette.worker.task import Job
@@ -44,7 +43,7 @@ def page(engine: sa.Engine, owner: str, limit: int, after: int) -> tuple[Sequenc
 
 def next_revision(connection: sa.Connection, owner: str, erasures: int = 0) -> int:
     """Lock the owner's users until the transaction ends, and number the change."""
-    first = _insert(connection, galleries).values(owner=owner, revision=1, erasures=erasures)
+    first = upsert(connection, galleries).values(owner=owner, revision=1, erasures=erasures)
     later = {"revision": galleries.c.revision + 1, "erasures": galleries.c.erasures + erasures}
     change = first.on_conflict_do_update(index_elements=["owner"], set_=later)
     return connection.execute(change.returning(galleries.c.revision)).scalar_one()
@@ -52,7 +51,7 @@ def next_revision(connection: sa.Connection, owner: str, erasures: int = 0) -> i
 
 def mention(connection: sa.Connection, job_id: str, place: int, user_id: int) -> None:
     """Record that a job's result may name a user. It fails if the job has been deleted."""
-    row = _insert(connection, mentions).values(job_id=job_id, place=place, user_id=user_id)
+    row = upsert(connection, mentions).values(job_id=job_id, place=place, user_id=user_id)
     connection.execute(row.on_conflict_do_nothing())
 
 
@@ -61,9 +60,3 @@ def deleted_places(connection: sa.Connection, job_id: str) -> set[int]:
     return set(
         connection.scalars(sa.select(mentions.c.place).filter_by(job_id=job_id, user_id=None))
     )
-
-
-def _insert(connection: sa.Connection, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
-    if connection.dialect.name == "sqlite":
-        return sqlite.insert(table)
-    return postgresql.insert(table)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from collarette.core.eye import STRIP_COLUMNS, Plane
-from collarette.core.planes import ramp
+from collarette.core.planes import FRACTION_BITS, fixed_point, ramp
 from collarette.core.synthesis.anatomy.canvas import (
     COLUMNS,
     DOWN,
@@ -73,14 +73,13 @@ def trabeculae(rng: np.random.Generator, traits: Traits, collarette: Plane) -> P
     run = start * rng.uniform(0.45, 1, (count, 1))
     lean = rng.choice([-1, 1], (count, 1)) * rng.uniform(0.5, 1.8, (count, 1))
     share = np.linspace(0, 1, 6)
-    paths = SCALE * np.dstack(
-        [across + lean * run * share * (1 - 0.45 * share), start - run * share]
-    )
+    paths = SCALE * (across + lean * run * share * (1 - 0.45 * share) + 1j * (start - run * share))
     margin = COLUMNS // 8  # cords that cross three o'clock run into it, and are folded back
     sheet = np.zeros((ROWS, COLUMNS + 2 * margin), np.uint8)
-    points = np.rint(16 * (paths + np.array([margin, 0]))).astype(np.int32)
+    points = fixed_point(paths + margin)
     for third, (cover, thickness) in enumerate([(170, 1), (255, 1), (255, 2)]):
-        cv2.polylines(sheet, list(points[third::3]), False, (cover,), thickness, cv2.LINE_AA, 4)
+        lines = list(points[third::3])
+        cv2.polylines(sheet, lines, False, (cover,), thickness, cv2.LINE_AA, FRACTION_BITS)
     cords = sheet[:, margin:-margin]
     np.maximum(cords[:, :margin], sheet[:, -margin:], out=cords[:, :margin])
     np.maximum(cords[:, -margin:], sheet[:, :margin], out=cords[:, -margin:])

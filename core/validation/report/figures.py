@@ -4,12 +4,11 @@ import io
 from collections.abc import Mapping
 from typing import Any
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from scipy.special import ndtri
 
+from collarette.core import charts
 from collarette.core.localization import QUALITY
 from collarette.core.validation import performance
 from collarette.core.validation.findings import Examined
@@ -46,24 +45,13 @@ def draw(sets: Mapping[str, Examined], threshold: float) -> dict[str, list[bytes
     """
     ours = sets["database"]
     scored = [name for name in MATCHERS if len(ours.scores[name].distances)]
-    with mpl.rc_context(_STYLE):
+    with charts.drawing(_STYLE):
         return {
             "histograms": [_histograms(sets, name, threshold) for name in scored],
             "curves": [_det(sets), _roc(sets)] if ours.scores["gabor"].complete else [],
             "components": [_components(sets)] if ours.recognizer.get("by_components") else [],
             "quality": [_quality(sets, name) for name in _QUALITIES] if ours.quality else [],
         }
-
-
-def _axes(width: float, height: float, **labels: str) -> Axes:
-    left, bottom = (
-        0.75 if "ylabel" in labels else 0.15,
-        0.5 if "xlabel" in labels else 0.3,
-    )  # inches
-    box = (left / width, bottom / height, 1 - (left + 0.15) / width, 1 - (bottom + 0.3) / height)
-    axes = Figure((width, height)).add_axes(box)
-    axes.set(**labels)
-    return axes
 
 
 def _svg(axes: Axes) -> bytes:
@@ -86,7 +74,7 @@ def _steps(axes: Axes, shares: np.ndarray, edges: np.ndarray, which: str, **styl
 
 
 def _histograms(sets: Mapping[str, Examined], matcher: str, threshold: float) -> bytes:
-    axes = _axes(3.5, 2.7, title=MATCHERS[matcher], xlabel=_UNITS[matcher])
+    axes = charts.axes(3.5, 2.7, title=MATCHERS[matcher], xlabel=_UNITS[matcher])
     seen = np.concatenate([each.scores[matcher].distances for each in sets.values()])
     edges = np.histogram_bin_edges(seen, _BINS)
     for which, examined in sets.items():
@@ -124,7 +112,7 @@ def _curves(axes: Axes, sets: Mapping[str, Examined], roc: bool) -> None:
 
 
 def _det(sets: Mapping[str, Examined]) -> bytes:
-    axes = _axes(5.2, 3.7, title="DET", xlabel="False matches", ylabel="False non-matches")
+    axes = charts.axes(5.2, 3.7, title="DET", xlabel="False matches", ylabel="False non-matches")
     _curves(axes, sets, roc=False)
     labels = [_tick(rate) for rate in _RATES]
     low_x, low_y = axes.get_xlim()[0], axes.get_ylim()[0]
@@ -135,7 +123,7 @@ def _det(sets: Mapping[str, Examined]) -> bytes:
 
 
 def _roc(sets: Mapping[str, Examined]) -> bytes:
-    axes = _axes(5.2, 3.7, title="ROC", xlabel="False matches", ylabel="True matches")
+    axes = charts.axes(5.2, 3.7, title="ROC", xlabel="False matches", ylabel="True matches")
     _curves(axes, sets, roc=True)
     axes.set(xscale="log", ylim=(0, 1.02))
     axes.minorticks_off()
@@ -146,7 +134,9 @@ def _roc(sets: Mapping[str, Examined]) -> bytes:
 
 
 def _components(sets: Mapping[str, Examined]) -> bytes:
-    axes = _axes(5.2, 3.0, title="Accuracy", xlabel="Principal components", ylabel="Test images")
+    axes = charts.axes(
+        5.2, 3.0, title="Accuracy", xlabel="Principal components", ylabel="Test images"
+    )
     measures = {"rank_one": "right class first", "test_frr": "rejected at T"}
     for which, examined in sets.items():
         rows = examined.recognizer.get("by_components", [])
@@ -162,7 +152,7 @@ def _components(sets: Mapping[str, Examined]) -> bytes:
 
 
 def _quality(sets: Mapping[str, Examined], name: str) -> bytes:
-    axes = _axes(2.6, 1.8, title=name.replace("_", " ").capitalize())
+    axes = charts.axes(2.6, 1.8, title=name.replace("_", " ").capitalize())
     for which, examined in sets.items():
         if examined.quality:
             values = examined.quality.values[:, QUALITY.index(name)]

@@ -5,7 +5,7 @@ from collarette.core.settings import Json
 from collarette.worker.archives import seal
 from collarette.worker.collections import store_items
 from collarette.worker.kinds.analyze import describing, enrolling
-from collarette.worker.kinds.user_requests import Analyze
+from collarette.worker.kinds.requests import Analyze
 from collarette.worker.task import Job, Kind, Plan, Task
 
 

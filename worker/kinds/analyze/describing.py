@@ -4,7 +4,6 @@ import io
 import itertools
 import json
 import zipfile
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -16,13 +15,14 @@ from collarette.core.errors import InputError
 from collarette.core.settings import Json
 from collarette.worker.archives import part
 from collarette.worker.collections import load_items
-from collarette.worker.kinds.user_requests import Analyze
+from collarette.worker.kinds.requests import Analyze
+from collarette.worker.rows import store, stored
 from collarette.worker.task import Task, split
 
 STAGE, ITEMS = "describe", "items"
 
 _LISTED, _STRONGEST = 100, 10  # images and cliques in the result; the archive has them all
-_PLAIN_SHARD, _PICTURED_SHARD = 16, 3  # images that take about a second
+_SHARD_IMAGES = 20  # under a second, with pictures
 _COLUMNS = ("image", "identity", "status", "read_as", "folder")
 
 README = """\
@@ -54,12 +54,7 @@ def size(request: Analyze, count: int) -> int:
 
 
 def shards(request: Analyze, count: int) -> list[range]:
-    if request.refine:
-        return split(count, 1)
-    pictured = min(count, request.pictures)
-    rest = split(count - pictured, _PLAIN_SHARD)
-    later = [range(pictured + items.start, pictured + items.stop) for items in rest]
-    return split(pictured, _PICTURED_SHARD) + later
+    return split(count, 1 if request.refine else _SHARD_IMAGES)
 
 
 def shard(task: Task[Analyze]) -> Json:
@@ -76,24 +71,19 @@ def shard(task: Task[Analyze]) -> Json:
                 row |= _add(found, f"{number + 1:06}", number < request.pictures, zip_)
             rows.append(row)
             task.advance(1)
-    task.folder.write("rows", json.dumps(rows).encode())
+    store(task, rows)
     return {"ok": sum(row["status"] == "ok" for row in rows)}
 
 
 def finish(task: Task[Analyze], zip_: PartWriter) -> Json:
     ok = sum(output.data["ok"] for output in task.outputs(STAGE))
-    listed = list(itertools.islice(_rows(task), _LISTED))
+    listed = list(itertools.islice(stored(task, STAGE), _LISTED))
     if not ok:
         first = listed[0]
         raise InputError(f"no image can be analyzed ({first['image']}: {first['status']})", "files")
-    cells = ([row.get(column, "") for column in _COLUMNS] for row in _rows(task))
+    cells = ([row.get(column, "") for column in _COLUMNS] for row in stored(task, STAGE))
     zip_.add("images.csv", table.write(itertools.chain([_COLUMNS], cells)))
     return {"ok": ok, "failed": task.plan().data["images"] - ok, "structures": listed}
-
-
-def _rows(task: Task[Analyze]) -> Iterator[Json]:
-    for output in task.outputs(STAGE):
-        yield from json.loads(output.folder.read("rows"))
 
 
 def _npz(**arrays: np.ndarray) -> bytes:

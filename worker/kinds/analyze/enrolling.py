@@ -1,9 +1,8 @@
 """The stage that enrols images. Its archive names nobody, so it outlives any user's deletion."""
 
 import itertools
-import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from collarette.core import analysis
 from collarette.core.archive import table
@@ -13,7 +12,8 @@ from collarette.core.errors import InputError, LimitError
 from collarette.core.settings import Json
 from collarette.worker.collections import load_items, store_items
 from collarette.worker.database import reading
-from collarette.worker.kinds.user_requests import Analyze
+from collarette.worker.kinds.requests import Analyze
+from collarette.worker.rows import store, stored
 from collarette.worker.task import Job, Task
 from collarette.worker.users import enrolment, names, records
 
@@ -67,7 +67,7 @@ def shard(task: Task[Analyze]) -> Json:
             {"place": place, "user": name, "image": item.name, "reason": status}
             for item, status in zip(theirs, statuses, strict=True)
         ]
-    task.folder.write("rows", json.dumps(rows).encode())
+    store(task, rows)
     return {}
 
 
@@ -75,7 +75,7 @@ def finish(task: Task[Analyze], zip_: PartWriter) -> Json:
     with reading(records.database_of(task.job)) as connection:
         deleted = records.deleted_places(connection, task.job.id)
     statuses, places, refusals = [], set(), list[Json]()
-    for row in _rows(task):
+    for row in stored(task, STAGE):
         statuses.append(row["reason"])
         place = row.pop("place")
         if row["reason"] in (enrolment.ENROLLED, enrolment.KNOWN):
@@ -96,11 +96,6 @@ def finish(task: Task[Analyze], zip_: PartWriter) -> Json:
 
 def _user(job: Job[Analyze], item: Item) -> str:
     return job.request.user or item.identity
-
-
-def _rows(task: Task[Analyze]) -> Iterator[Json]:
-    for output in task.outputs(STAGE):
-        yield from json.loads(output.folder.read("rows"))
 
 
 def _enrol(task: Task[Analyze], user: str, items: list[Item], place: int) -> tuple[str, list[str]]:
