@@ -1,8 +1,10 @@
 """Bytes to pixels and back."""
 
+import contextlib
 import io
 import re
 import warnings
+from collections.abc import Iterator
 from typing import Literal
 
 import cv2
@@ -16,6 +18,10 @@ from collarette.core.eye import Grey
 Format = Literal["png", "bmp", "jpeg"]
 
 _READABLE = ("BMP", "PNG", "JPEG", "JPEG2000", "TIFF", "PPM", "WEBP")
+SUFFIXES = (
+    *(".bmp", ".png", ".jpg", ".jpeg", ".jp2", ".j2k", ".tif", ".tiff", ".pgm", ".ppm", ".webp"),
+    *(".heic", ".gif"),  # not readable, but meant as images: they fail with a reason
+)
 NOT_AN_IMAGE = "not a BMP, PNG, JPEG, JPEG 2000, TIFF, PGM or WebP image"
 _DAMAGED = "the image is cut off or damaged"
 _SIGNATURE = re.compile(
@@ -23,6 +29,7 @@ _SIGNATURE = re.compile(
     rb"|RIFF.{4}WEBP",
     re.DOTALL,
 )
+_CHECKED_PIXELS = 4_000_000  # a larger image takes too long, and too much memory, to check whole
 _JPEG_QUALITY = 95  # keeps the finest texture that matchers read, at a third of a PNG's size
 _OPTIONS = {"png": (), "bmp": (), "jpeg": (cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY)}
 
@@ -37,20 +44,23 @@ def decode(data: bytes) -> Grey:
 
     Grey that was saved as colour comes back as grey, and deeper samples are cut to 8 bits.
     """
-    if not data:
-        raise InputError("the file is empty")
-    image = _open(data)
-    try:
+    with _opened(data) as image:
         ImageOps.exif_transpose(image, in_place=True)
         if image.mode in ("L", "F") or image.mode.startswith("I"):
             return as_8_bits(np.asarray(image))
-        colour = np.asarray(image.convert("RGBA" if image.has_transparency_data else "RGB"))
-    except Exception as error:  # Pillow's decoders raise a dozen types on damaged files
-        raise InputError(_DAMAGED) from error
-    red, green, blue, *_ = cv2.split(colour)
-    if np.array_equal(red, green) and np.array_equal(red, blue):
-        return np.asarray(red, np.uint8)
-    return np.ascontiguousarray(colour[..., :3])
+        if image.mode not in ("RGB", "RGBA"):
+            image = image.convert("RGBA" if image.has_transparency_data else "RGB")
+        red, green, blue = (np.asarray(image.getchannel(channel)) for channel in "RGB")
+        image.close()
+    grey = np.array_equal(red, green) and np.array_equal(red, blue)
+    return red if grey else np.asarray(cv2.merge((red, green, blue)), np.uint8)
+
+
+def check(data: bytes) -> None:
+    """Raise as `decode` would. Of a large image only the header is read."""
+    with _opened(data) as image:
+        if image.width * image.height <= _CHECKED_PIXELS:
+            image.load()
 
 
 def decode_own(data: bytes) -> Grey:
@@ -62,13 +72,17 @@ def as_8_bits(pixels: np.ndarray) -> Grey:
     """Samples of any depth as 8 bits: 10, 12 or 14 bits stored in 16, or floats from 0 to 1."""
     if pixels.dtype == np.uint8:
         return pixels
-    values = np.nan_to_num(pixels.astype(np.float32), posinf=0, neginf=0).clip(0)
-    peak = values.max(initial=0)
+    values = np.nan_to_num(pixels, posinf=0, neginf=0)  # the one copy: the rest is done in place
+    np.maximum(values, values.dtype.type(0), out=values)
+    peak = float(values.max(initial=0))
     if pixels.dtype.kind == "f" and peak <= 1:
-        return np.rint(values * 255).astype(np.uint8)
+        return np.rint(np.multiply(values, 255, out=values), out=values).astype(np.uint8)
     bits = next((bits for bits in (8, 10, 12, 14, 16) if peak < 2**bits), 32)
     # Software widens 8 bits either by shifting or by scaling to full range. Truncation undoes both.
-    return (values / 2 ** (bits - 8)).clip(0, 255).astype(np.uint8)
+    if bits > 8:
+        values //= 2 ** (bits - 8)
+        np.minimum(values, 255, out=values)
+    return values.astype(np.uint8)
 
 
 def encode(pixels: Grey, format: Format = "png") -> bytes:
@@ -77,7 +91,10 @@ def encode(pixels: Grey, format: Format = "png") -> bytes:
     return cv2.imencode(f".{format}", ordered, _OPTIONS[format])[1].tobytes()
 
 
-def _open(data: bytes) -> Image.Image:
+@contextlib.contextmanager
+def _opened(data: bytes) -> Iterator[Image.Image]:
+    if not data:
+        raise InputError("the file is empty")
     too_large = LimitError(f"the image has more than {limits.PIXELS:,} pixels")
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -88,4 +105,9 @@ def _open(data: bytes) -> Image.Image:
         raise InputError(_DAMAGED if is_image(data) else NOT_AN_IMAGE) from error
     if image.width * image.height > limits.PIXELS:
         raise too_large
-    return image
+    try:
+        yield image
+    except MemoryError:
+        raise
+    except Exception as error:  # Pillow's decoders raise a dozen types on damaged files
+        raise InputError(_DAMAGED) from error

@@ -10,5 +10,7 @@ UNPACKED_BYTES = 200 * 2**30
 """Bytes of one upload's files, unpacked."""
 UPLOADED_IMAGES = 250_000
 """Images in one upload."""
+TABLE_BYTES, TABLE_LINES = 256 * 2**20, 2_500_000
+"""Of all the files named labels.csv in one upload, and likewise of those named eyes.csv."""
 SYNTHETIC_IMAGES = 2_000_000
 """Images in one synthetic database."""

@@ -37,8 +37,9 @@ def main() -> None:
         runner.drain()
 
     warm_up = functools.partial(warming.warm_up, runner.idle)
-    duties: list[Callable[[], None]] = [_follow_supervisor, runner.beat, runner.look_unasked]
-    for duty in (*duties, warm_up, *[runner.overtake] * (LANES - 1)):
+    duties: list[Callable[[], None]] = [_follow_supervisor, warm_up, runner.beat]
+    duties += [runner.look_unasked, *[runner.overtake] * (LANES - 1)]
+    for duty in duties:
         threading.Thread(target=duty, daemon=True).start()
     celery.set_current()
     celery.WorkController(

@@ -11,6 +11,7 @@ from collarette.core.text import decode
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 30
+_LONGEST_LINE = 1_000_000
 
 
 def write(rows: Iterable[Iterable[object]]) -> bytes:
@@ -30,11 +31,10 @@ def read(data: bytes, name: str, needs: Sequence[str]) -> Iterator[tuple[int, di
 
     The header may follow a title, in any letter case, with any usual delimiter.
     """
-    text = decode(data, name)
+    text = decode(data, name).encode()  # as a stream of `str`, it would take four bytes a letter
     try:
         for delimiter in _DELIMITERS:
-            lines = io.StringIO(text, newline="")
-            rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+            rows = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True)
             for _, row in zip(range(_TITLE_ROWS), rows, strict=False):
                 header = [cell.strip().lower() for cell in row]
                 if set(needs) <= set(header):
@@ -45,12 +45,20 @@ def read(data: bytes, name: str, needs: Sequence[str]) -> Iterator[tuple[int, di
     raise InputError(f"{name} needs a header row with the columns {' and '.join(needs)}", name)
 
 
+def _lines(text: bytes) -> Iterator[str]:
+    file = io.TextIOWrapper(io.BytesIO(text), "utf-8", newline="")
+    while line := file.readline(_LONGEST_LINE + 1):
+        if len(line) > _LONGEST_LINE:
+            raise ValueError(f"the next line is longer than {_LONGEST_LINE:,} characters")
+        yield line
+
+
 def _cells(
     rows: Iterator[list[str]], header: list[str], needs: Sequence[str]
 ) -> Iterator[dict[str, str]]:
     if any(header.count(column) > 1 for column in needs):
         raise ValueError("the header names a column twice")
-    for row in rows:
+    for row in filter(any, rows):
         if any("\n" in cell for cell in _needed(row, header, needs)):
             raise ValueError("a quotation mark is not closed")
         if any(cell.strip() for cell in row[len(header) :]):

@@ -1,11 +1,13 @@
 """Uploaded files, and the files inside them."""
 
 import io
+import itertools
 import struct
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import IO, NamedTuple
@@ -15,6 +17,7 @@ from collarette.core.errors import InputError, LimitError
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # flags of a zip entry
 _DIRECTORY_BYTES = 250 * limits.ENTRIES
+_DAMAGED = "the file is damaged inside its zip"
 _LOCAL_HEADER = struct.Struct("<26x2H")
 
 
@@ -46,7 +49,9 @@ def members(uploads: Sequence[Upload], number: int) -> Iterator[tuple[str, Membe
         if not (expected and file.read(2) == b"PK"):
             yield tidy(upload.name), Member(number, file.seek(0, io.SEEK_END))
             return
-        for entry in _entries(file, upload.name):
+        entries = deque(_entries(file, upload.name))
+        while entries:
+            entry = entries.popleft()  # a million take 500 MB, which the caller's list then reuses
             if entry.flag_bits & _ENCRYPTED:
                 raise InputError(f"{upload.name} needs a password: zip it without one", upload.name)
             if not entry.filename.endswith(("/", "\\")):
@@ -54,25 +59,26 @@ def members(uploads: Sequence[Upload], number: int) -> Iterator[tuple[str, Membe
                 yield tidy(_entry_name(entry)), Member(number, entry.file_size, *place)
 
 
-def read(uploads: Sequence[Upload], member: Member, first: int | None = None) -> bytes:
-    """A file's bytes, or the `first` few of them."""
-    if first is None and max(member.size, member.packed) > limits.IMAGE_BYTES:
+def read(uploads: Sequence[Upload], member: Member) -> bytes:
+    """A file's bytes."""
+    if max(member.size, member.packed) > limits.IMAGE_BYTES:
         raise LimitError(f"the file is larger than {limits.IMAGE_BYTES // 2**20} MiB")
-    if member.method not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise InputError("the zip uses a rare compression method: zip it with Deflate")
     with uploads[member.upload].open() as file:
-        if member.offset is None:
-            return file.read(first or member.size)
-        try:
-            file.seek(data_start(file, member.offset))
-            data = file.read(min(first or member.packed, member.packed))
-            if member.method == zipfile.ZIP_DEFLATED:
-                data = zlib.decompressobj(-15).decompress(data, first or member.size + 1)
-        except (struct.error, zlib.error) as error:
-            raise InputError("the file is damaged inside its zip") from error
-    if first is None and zlib.crc32(data) != member.crc:
-        raise InputError("the file is damaged inside its zip")
+        data = _unpacked(file, member)
+    if member.offset is not None and zlib.crc32(data) != member.crc:
+        raise InputError(_DAMAGED)
     return data
+
+
+def beginnings(uploads: Sequence[Upload], wanted: Iterable[Member], size: int) -> Iterator[bytes]:
+    """The first few bytes of each file, or none of one that cannot be read."""
+    for number, group in itertools.groupby(wanted, lambda member: member.upload):
+        with uploads[number].open() as file:
+            for member in group:
+                try:
+                    yield _unpacked(file, member, size)
+                except InputError:
+                    yield b""
 
 
 def data_start(file: IO[bytes], offset: int) -> int:
@@ -86,6 +92,21 @@ def tidy(path: str) -> str:
     text = path.encode(errors="replace").decode().replace("\0", "").replace("\\", "/")
     parts = unicodedata.normalize("NFC", text).split("/")
     return "/".join(part for part in parts if part not in ("", ".")) or "unnamed"
+
+
+def _unpacked(file: IO[bytes], member: Member, first: int | None = None) -> bytes:
+    if member.offset is None:
+        return file.read(first or member.size)
+    if member.method not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError("the zip uses a rare compression method: zip it with Deflate")
+    try:
+        file.seek(data_start(file, member.offset))
+        data = file.read(min(first or member.packed, member.packed))
+        if member.method == zipfile.ZIP_STORED:
+            return data
+        return zlib.decompressobj(-15).decompress(data, first or member.size + 1)
+    except (struct.error, zlib.error) as error:
+        raise InputError(_DAMAGED) from error
 
 
 def _entries(file: IO[bytes], name: str) -> list[zipfile.ZipInfo]:

@@ -1,7 +1,5 @@
 import contextlib
 import io
-import struct
-import zlib
 
 import numpy as np
 import pytest
@@ -11,6 +9,7 @@ from PIL import Image
 
 from collarette.core import images
 from collarette.core.errors import InputError, LimitError
+from tests.oversized import claiming
 
 
 @pytest.fixture(scope="module")
@@ -74,12 +73,9 @@ def test_other_files_name_their_cause(data, cause):
 
 
 @pytest.mark.parametrize("side", [10_001, 60_000])
-def test_too_many_pixels_are_refused_from_the_header(grey, side):
-    data = bytearray(images.encode(grey))
-    data[16:24] = struct.pack(">2L", side, side)
-    data[29:33] = struct.pack(">L", zlib.crc32(data[12:29]))
+def test_too_many_pixels_are_refused_from_the_header(side):
     with pytest.raises(LimitError, match="pixels"):
-        images.decode(bytes(data))
+        images.decode(claiming(side))
 
 
 @given(st.sampled_from(["png", "bmp", "jpeg"]), st.integers(0, 400), st.binary(max_size=8))

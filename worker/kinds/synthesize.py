@@ -37,6 +37,7 @@ _MASK_BYTES, _STRIP_BYTES = 8_000, 25_000
 _SECONDS_A_PIXEL, _SECONDS_A_PERSON, _SECONDS_A_WATCHED_STRIP = 3e-8, 0.03, 3e-5
 _SHARD_SECONDS = (0.15, 0.9)  # shorter wastes time on bookkeeping; longer keeps others waiting
 _SHARDS_WANTED = 16
+_MOST_SHARDS = 50_000  # each is a row of the database, and one commit writes them all
 
 _OPENING = f"""\
 A synthetic iris database made by Collarette. None of these people exists.
@@ -165,9 +166,9 @@ def _shard_images(spec: Spec, watched: int) -> int:
     identity = person + spec.samples * image
     shortest, longest = _SHARD_SECONDS
     if spec.samples * image > max(longest, person):
-        return math.ceil(max(longest, person) / image)
+        return math.ceil(max(longest / image, person / image, spec.images / _MOST_SHARDS))
     seconds = min(max(spec.identities * identity / _SHARDS_WANTED, shortest), longest)
-    return max(round(seconds / identity), 1) * spec.samples
+    return max(round(seconds / identity), math.ceil(spec.identities / _MOST_SHARDS)) * spec.samples
 
 
 def _nearest(reports: Iterable[Json]) -> Json:
