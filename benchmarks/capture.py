@@ -4,7 +4,7 @@
         [--identities 100] [--samples 5] [--source FOLDER] [--osiris PROGRAM PARAMETERS]
 
 For each method and difficulty it prints our localizer's overlap with the true masks and our
-matcher's scores, and OSIRIS's scores if its program is given. `--save FOLDER` keeps the images.
+matcher's scores, and OSIRIS's scores if its program is given.
 """
 
 import argparse
@@ -14,10 +14,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.common import cpu_ms, labelled_images
+from benchmarks.common import attempt, cpu_ms, labelled_images, pair_scores
 from benchmarks.osiris import Osiris
-from collarette.core import images, localization, matching, synthesize
-from collarette.core.errors import NoIrisError
+from collarette.core import images, localization, synthesize
 from collarette.core.eye import Floats
 from collarette.core.randomness import stream
 from collarette.core.synthesis import anatomy
@@ -52,31 +51,11 @@ def _scores(name: str, genuine: Floats, impostor: Floats) -> None:
 
 
 def _ours(samples: Sequence[Sample]) -> None:
-    overlaps, codes, found = np.zeros(len(samples)), [], []
-    for number, sample in enumerate(samples):
-        try:
-            eye = localization.localize(sample.eye.image)
-        except NoIrisError:
-            continue
-        errors = acquisition.errors(number, eye, sample.eye).values[0]
-        overlaps[number] = errors[acquisition.ERRORS.index("iou")]
-        codes.append(matching.encode(localization.unwrap(eye)))
-        found.append(number)
-    refused = len(samples) - len(found)
-    print(f"  IoU {overlaps.mean():.3f} (least {overlaps.min():.3f}), {refused} refused")
-    distances = np.full((len(samples), len(samples)), np.inf)
-    distances[np.ix_(found, found)] = matching.distances(*[matching.stack(codes)] * 2)
-    first, second = np.triu_indices(len(samples), 1)
-    labels = np.array([sample.identity for sample in samples])
-    same, scores = labels[first] == labels[second], distances[first, second]
-    _scores("ours", scores[same], scores[~same])
-
-
-def _save(samples: Sequence[Sample], folder: Path) -> None:
-    for sample in samples:
-        path = folder / sample.identity / f"{sample.number}.png"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(images.encode(sample.eye.image))
+    eyes = [attempt(sample.eye.image) for sample in samples]
+    pairs = zip(eyes, samples, strict=True)
+    overlaps = [acquisition.overlap(eye.mask, true.eye.mask) if eye else 0 for eye, true in pairs]
+    print(f"  IoU {np.mean(overlaps):.3f} (least {min(overlaps):.3f}), {eyes.count(None)} refused")
+    _scores("ours", *pair_scores(eyes, [sample.identity for sample in samples]))
 
 
 def main() -> None:
@@ -90,7 +69,6 @@ def main() -> None:
     parser.add_argument("--source", type=Path, help="real eyes as <identity>/<file>")
     parser.add_argument("--osiris", type=Path, nargs=2, metavar=("PROGRAM", "PARAMETERS"))
     parser.add_argument("--impostors", type=int, default=5000, help="pairs for OSIRIS to score")
-    parser.add_argument("--save", type=Path)
     given = parser.parse_args()
     use_one_thread()
 
@@ -106,8 +84,6 @@ def main() -> None:
         if given.osiris:
             pictures, labels = zip(*((one.eye.image, one.identity) for one in samples), strict=True)
             _scores("OSIRIS", *Osiris(*given.osiris).scores(pictures, labels, given.impostors))
-        if given.save:
-            _save(samples, given.save / f"{method}-{difficulty}")
 
 
 if __name__ == "__main__":

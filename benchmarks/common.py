@@ -23,6 +23,8 @@ from tests.service.harness import COLLARETTE
 
 Item = TypeVar("Item")
 
+_MEGABYTES_A_KIB = 1024 / 1e6
+
 
 def labelled_images(folder: Path) -> Iterator[tuple[Path, str, Grey]]:
     """The path, identity and pixels of each `<identity>/<file>` in a folder."""
@@ -74,7 +76,7 @@ def cpu_ms(function: Callable[[Item], object], items: Sequence[Item]) -> float:
 def peak_megabytes(pid: int) -> float:
     """The most memory that a running process has held, on Linux."""
     status = Path(f"/proc/{pid}/status").read_text()
-    return int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]) * 1024 / 1e6
+    return int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]) * _MEGABYTES_A_KIB
 
 
 class Run(NamedTuple):
@@ -98,4 +100,9 @@ def collarette(*arguments: object, **options: object) -> Run:
         out.seek(0), errors.seek(0)
         if process.returncode:
             sys.exit(errors.read().decode())
-        return Run(json.load(out), seconds, used.ru_utime + used.ru_stime, used.ru_maxrss / 976.6)
+        return Run(
+            json.load(out),
+            seconds,
+            used.ru_utime + used.ru_stime,
+            used.ru_maxrss * _MEGABYTES_A_KIB,
+        )

@@ -7,14 +7,11 @@ With a source of `<identity>/<file>`, it also times `collarette localize` on tho
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
 import zipfile
 from pathlib import Path
 
-from benchmarks.common import cpu_ms, labelled_images
+from benchmarks.common import Run, collarette, cpu_ms, labelled_images
 from collarette.core import images
 from collarette.core.eye import Grey
 from collarette.core.threads import use_one_thread
@@ -22,19 +19,11 @@ from collarette.core.threads import use_one_thread
 _ENCODED = 100
 
 
-def _run(out: Path, *arguments: str) -> tuple[float, float]:
-    """The CPU seconds and peak megabytes of a command with one worker."""
-    command = [sys.executable, "-P", "-m", "collarette.app.cli", *arguments, "--workers=1"]
-    process = subprocess.Popen([*command, "-o", out], stderr=subprocess.DEVNULL)
-    _, process.returncode, usage = os.wait4(process.pid, 0)
-    if process.returncode:
-        sys.exit(f"failed: {' '.join(command)}")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
-def _report(name: str, cost: tuple[float, float], count: int, pixels: list[Grey]) -> None:
-    each, encode = 1000 * cost[0] / count, cpu_ms(images.encode, pixels * 3)
-    print(f"{name}\t{each:.1f}\t{encode:.2f}\t{each / encode:.1f}\t{cost[1]:.0f}", flush=True)
+def _report(name: str, cost: Run, count: int, pixels: list[Grey]) -> None:
+    each, encode = 1000 * cost.cpu_seconds / count, cpu_ms(images.encode, pixels * 3)
+    print(
+        f"{name}\t{each:.1f}\t{encode:.2f}\t{each / encode:.1f}\t{cost.megabytes:.0f}", flush=True
+    )
 
 
 def main() -> None:
@@ -50,12 +39,12 @@ def main() -> None:
         out = Path(folder, "out.zip")
         if options.source:
             real = [pixels for _, _, pixels in labelled_images(options.source)]
-            cost = _run(out, "localize", str(options.source))
+            cost = collarette("localize", options.source, out=out, workers=1)
             _report("localize", cost, len(real), real[:_ENCODED])
         size = [f"--identities={options.identities}", f"--samples={options.samples}"]
         for source in [[], [f"--source={options.source}"]][: 1 + bool(options.source)]:
             for method in options.methods:
-                cost = _run(out, "synthesize", f"--method={method}", *size, *source)
+                cost = collarette("synthesize", *size, *source, method=method, out=out, workers=1)
                 with zipfile.ZipFile(out) as archive:
                     names = [name for name in archive.namelist() if name.startswith("images/")]
                     step = max(len(names) // _ENCODED, 1)

@@ -3,28 +3,29 @@
     python -m benchmarks.interfaces [--usual 100] [--only localize ...]
 
 The inputs are `vga` eyes from a seed that is drawn afresh, so nothing was tuned on them. Each
-interface uses one process, and is timed from request to zip on disk, start-up included. The last
-column divides the time for each image by OpenCV's time to encode one as a PNG.
+interface uses one process, and is timed from request to zip on disk, start-up included. "PNG
+encodes" divides the time for each image by OpenCV's time to encode one. Memory is the command's
+peak, or what the worker holds after the job.
 """
 
 import argparse
 import functools
 import secrets
-import subprocess
 import tempfile
 import time
+import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from benchmarks.common import cpu_ms
+from benchmarks.common import Run, attempt, collarette, cpu_ms
 from benchmarks.service import warm_service
 from collarette import core
 from collarette.core import analysis, images
 from collarette.core.analysis.settings import Analysis
 from collarette.core.settings import Json
 from collarette.core.threads import use_one_thread
-from tests.service.harness import COLLARETTE, WAIT, Client, upload
+from tests.service.harness import WAIT, Client, upload
 from tests.zips import zipped
 
 _SAMPLES = 4
@@ -42,7 +43,7 @@ class _Inputs:
             for sample in core.synthesize(**self.spec)
         }
         self.path = folder / "eyes.zip"
-        self.path.write_bytes(zipped(self.files, method=0))
+        self.path.write_bytes(zipped(self.files, zipfile.ZIP_STORED))
 
     def pixels(self) -> Iterator[Any]:
         return map(images.decode, self.files.values())
@@ -59,9 +60,8 @@ class _Inputs:
     def localized(self) -> str:
         return self.send("/localize")["id"]
 
-    def command(self, *arguments: object) -> None:
-        line = [*COLLARETTE, *map(str, arguments), "--workers", "1", "-o", self.folder / "out.zip"]
-        subprocess.run(line, check=True, capture_output=True)
+    def command(self, *arguments: object) -> Run:
+        return collarette(*arguments, workers=1, out=self.folder / "out.zip")
 
 
 def _synthesize(inputs: _Inputs, method: str, learned: bool) -> Ways:
@@ -126,11 +126,7 @@ def _compare(inputs: _Inputs) -> Ways:
 
 
 def _found(inputs: _Inputs) -> Iterator[core.Eye]:
-    for pixels in inputs.pixels():
-        try:
-            yield core.localize(pixels)
-        except core.NoIrisError:
-            continue
+    return filter(None, map(attempt, inputs.pixels()))
 
 
 _FEATURES: dict[str, Callable[[_Inputs], Ways]] = {
@@ -153,7 +149,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=_FEATURES, default=list(_FEATURES))
     options = parser.parse_args()
     use_one_thread()
-    print("feature\timages\tinterface\tseconds\tms each\tPNG encodes")
+    print("feature\timages\tinterface\tseconds\tms each\tPNG encodes\tMB")
     with tempfile.TemporaryDirectory() as folder, warm_service(workers=1) as service:
         for count, shown in ((8, False), (8, True), (10 * options.usual, True)):  # once to warm up
             inputs = _Inputs(count, service.client, Path(folder))
@@ -161,10 +157,14 @@ def main() -> None:
             for feature in options.only:
                 for interface, run in _FEATURES[feature](inputs).items():
                     start = time.perf_counter()
-                    run()
+                    outcome = run()
                     seconds = time.perf_counter() - start
                     each = 1000 * seconds / count
                     row = f"{seconds:.2f}\t{each:.1f}\t{each / encode:.1f}"
+                    if isinstance(outcome, Run):
+                        row += f"\t{outcome.megabytes:.0f}"
+                    elif interface == "http":
+                        row += f"\t{service.worker_processes()[0].memory_info().rss / 1e6:.0f}"
                     if shown:
                         print(f"{feature}\t{count}\t{interface}\t{row}", flush=True)
 

@@ -21,6 +21,7 @@ Request = tuple[str, dict[str, Any]]
 
 _SIDE = int(limits.PIXELS**0.5)
 _MEBIBYTE = bytes(2**20)
+_LONG_ROWS = b"image,identity,note\n" + (b"0.png,eye,".ljust(200, b"x") + b"\n") * 5000
 
 
 def _files(**files: bytes) -> Request:
@@ -64,8 +65,8 @@ CASES: dict[str, Callable[[], Request]] = {
     "500 images that unpack to 399 MiB of zeros": lambda: _files(
         a_zip=bomb(numbered(500, "{}.png"), _MEBIBYTE, 399)
     ),
-    "A labels.csv of 399 MiB": lambda: _files(
-        a_zip=_eyes(1), b_zip=bomb(["labels.csv"], b"image,identity\n".ljust(2**20, b"\n"), 399)
+    "A labels.csv of 255 MiB": lambda: _files(
+        a_zip=_eyes(1), b_zip=bomb(["labels.csv"], _LONG_ROWS, 255 * 2**20 // len(_LONG_ROWS))
     ),
     "A spec of 1,000,000 slow identities": lambda: _spec(
         identities=10**6, samples=1, method="mrf", mrf={"iterations": 20}

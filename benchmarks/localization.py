@@ -11,41 +11,30 @@ IMAGES holds <identity>/<file>, and MASKS the same names as PNG. `--count N` tak
 """
 
 import argparse
-from collections.abc import Callable, Iterator
+import itertools
+from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
 import numpy as np
 import skimage.data
 
-from benchmarks.common import cpu_ms, labelled_images
+from benchmarks.common import attempt, cpu_ms, labelled_images, pair_scores
 from benchmarks.osiris import Osiris
-from collarette.core import images, localization, matching, synthesize
-from collarette.core.errors import NoIrisError
+from collarette.core import images, localization, matching, read_image, synthesize
 from collarette.core.eye import Eye, Floats, Grey
 from collarette.core.threads import use_one_thread
 from collarette.core.validation import rates
+from collarette.core.validation.acquisition import overlap
 
-Localizer = Callable[[Grey], Eye]
 SMALLEST_RADIUS = 40
-
-
-def attempt(pixels: Grey, localize: Localizer = localization.localize) -> Eye | None:
-    try:
-        return localize(pixels)
-    except NoIrisError:
-        return None
 
 
 def spread_out(given: argparse.Namespace, usual: int) -> list[Grey]:
     """Images taken at even steps through the folder."""
     paths = sorted(given.images.glob("*/*"))
     picks = np.linspace(0, len(paths) - 1, min(given.count or usual, len(paths))).astype(int)
-    return [images.decode(paths[pick].read_bytes()) for pick in picks]
-
-
-def overlap(found: Grey, truth: Grey) -> float:
-    return float(((found > 0) & (truth > 0)).sum() / max(((found > 0) | (truth > 0)).sum(), 1))
+    return [read_image(paths[pick]) for pick in picks]
 
 
 def describe_overlaps(overlaps: list[float]) -> str:
@@ -55,23 +44,15 @@ def describe_overlaps(overlaps: list[float]) -> str:
 def accuracy(given: argparse.Namespace) -> None:
     """Refusals, the EER over all pairs of the images answered, and the overlap with true masks."""
     localize = localization.localize_published if given.published else localization.localize
-    codes, labels, overlaps, seen = [], [], [], 0
-    for path, label, pixels in labelled_images(given.images):
-        if seen == given.count:
-            break
-        seen += 1
-        eye = attempt(pixels, localize)
-        if eye:
-            codes.append(matching.encode(localization.unwrap(eye)))
-            labels.append(label)
+    eyes, labels, overlaps = [], [], []
+    for path, label, pixels in itertools.islice(labelled_images(given.images), given.count):
+        eyes.append(eye := attempt(pixels, localize))
+        labels.append(label)
         if given.masks:
-            truth = images.decode((given.masks / label / f"{path.stem}.png").read_bytes())
+            truth = read_image(given.masks / label / f"{path.stem}.png")
             overlaps.append(overlap(eye.mask, truth) if eye else 0.0)
-    pairs = np.triu_indices(len(codes), 1)
-    scores = matching.distances(matching.stack(codes), matching.stack(codes))[pairs]
-    same = np.equal(*np.array(labels)[np.array(pairs)])
-    genuine, impostor = scores[same], scores[~same]
-    print(f"refused {seen - len(codes)} of {seen}")
+    genuine, impostor = (each[np.isfinite(each)] for each in pair_scores(eyes, labels))
+    print(f"refused {eyes.count(None)} of {len(eyes)}")
     print(f"EER {rates.eer(genuine, impostor):.3%}, d' {rates.d_prime(genuine, impostor):.2f}")
     for rate in (1e-2, 1e-3, 1e-4, 1e-5, 1e-6):
         limit = matching.threshold(rate)
@@ -125,7 +106,7 @@ def refusals(given: argparse.Namespace) -> None:
     kinds = {
         "noise, plain and smoothed": noise,
         "blanks": [np.full((480, 640), grey, np.uint8) for grey in (0, 1, 128, 255)],
-        "scikit-image's pictures": [images.decode(path.read_bytes()) for path in bundled],
+        "scikit-image's pictures": [read_image(path) for path in bundled],
         "your folder": spread_out(given, 1000) if given.images else [],
     }
     for name, pictures in kinds.items():

@@ -1,11 +1,10 @@
 """The speed and the likeness of MRF textures, as published and by default.
 
-    python -m benchmarks.mrf REAL [--textures 100] [--gmic PATH] [--strips FOLDER] [--only NAME...]
+    python -m benchmarks.mrf REAL [--textures 100] [--gmic PATH] [--only NAME...]
 
 REAL is a folder of `<identity>/<file>` to learn from. For each setting it prints the CPU of a
 texture and of its privacy check, the share that the check rejects, the closest pair of identities,
-and how far their spectra are from real strips'. `--strips` writes strips to look at: the real ones,
-and each setting's as the localizer cuts them from `close` images.
+and how far their spectra are from real strips'.
 """
 
 import argparse
@@ -13,8 +12,6 @@ import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +21,7 @@ from numpy.typing import NDArray
 from scipy import fft
 
 from benchmarks.common import cpu_ms, real_eyes
-from collarette.core import arrays, localization, matching
-from collarette.core.errors import NoIrisError
+from collarette.core import arrays, matching
 from collarette.core.eye import CLEAR, Grey, Strip
 from collarette.core.settings import Json
 from collarette.core.synthesis import mrf, population, privacy, sources
@@ -72,23 +68,10 @@ def _gmic_ms(program: str, example: Grey) -> float:
         return 1000 * (seconds(1 + GMIC_RUNS) - seconds(1)) / GMIC_RUNS
 
 
-def _write(folder: Path, strips: Sequence[Grey]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for number, pixels in enumerate(strips):
-        cv2.imwrite(str(folder / f"{number}.png"), pixels)
-
-
 def _measure(
     name: str, source: sources.Source, real: NDArray[np.float64], args: argparse.Namespace
 ) -> None:
-    spec = Spec(
-        method="mrf",
-        mrf=SETTINGS[name],
-        identities=args.textures,
-        samples=1,
-        seed=1,
-        camera="close",
-    )
+    spec = Spec(method="mrf", mrf=SETTINGS[name], seed=1)
     start = time.process_time()
     people = population.prepare(spec, source)
     learning, model = time.process_time() - start, people.mrf_model
@@ -111,12 +94,6 @@ def _measure(
         f"check {cpu_ms(lambda t: privacy.closest(source.watchlist, t), textures):.1f} ms; "
         f"rejected {rejected:.0%}; closest pair {closest:.3f}; spectrum error {error:.1f} dB"
     )
-    if args.strips:
-        cut = []
-        for sample in population.generate(spec, people):
-            with suppress(NoIrisError):
-                cut.append(localization.unwrap(localization.localize(sample.eye.image)).pixels)
-        _write(args.strips / name, cut)
 
 
 def main() -> None:
@@ -124,17 +101,13 @@ def main() -> None:
     parser.add_argument("real", type=Path)
     parser.add_argument("--textures", type=int, default=100)
     parser.add_argument("--gmic", help="the path of G'MIC's program")
-    parser.add_argument("--strips", type=Path)
     parser.add_argument("--only", nargs="+", choices=SETTINGS, default=SETTINGS)
     args = parser.parse_args()
     use_one_thread()
 
-    images = list(real_eyes(args.real))
-    source = sources.study(images)
+    source = sources.study(list(real_eyes(args.real)))
     examples = source.examples
     bank = prepare(examples.pixels, examples.masks, examples.eyes, photographed=True)
-    if args.strips:
-        _write(args.strips / "real", [image.strip().pixels for image in images])
     if args.gmic:
         print(f"G'MIC: {_gmic_ms(args.gmic, examples.pixels[0]):.1f} ms a texture")
     for name in args.only:

@@ -13,7 +13,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.figure import Figure
 
-from benchmarks.validation import collarette
+from benchmarks.common import collarette
 from collarette.core.settings import Json
 from collarette.core.validation.verdict import equal_error, percent
 

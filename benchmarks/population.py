@@ -15,14 +15,13 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.common import cpu_ms, real_eyes
+from benchmarks.common import attempt, cpu_ms, real_eyes
 from collarette.core import localization, matching
-from collarette.core.errors import NoIrisError
 from collarette.core.eye import Strip
 from collarette.core.synthesis import population, sources
 from collarette.core.synthesis.spec import Spec
 from collarette.core.threads import use_one_thread
-from collarette.core.validation import rates
+from collarette.core.validation import matchers
 
 FALSE_MATCH_RATE = 0.01 / 50_000_000
 BLOCK = 200
@@ -41,7 +40,7 @@ def _impostors(codes: matching.Codes, threshold: float) -> tuple[float, int, flo
     return least, matches, total / (len(codes) * (len(codes) - 1) / 2)
 
 
-def _freedom(strips: Sequence[Strip], others: Sequence[Strip]) -> float:
+def _freedom(strips: Sequence[Strip], others: Sequence[Strip]) -> float | None:
     """Daugman's degrees of freedom, from plain Hamming distances with no search over rotations.
 
     Each strip is also masked by its partner in `others`, so that both sets show the same cells.
@@ -50,13 +49,7 @@ def _freedom(strips: Sequence[Strip], others: Sequence[Strip]) -> float:
         matching.encode(Strip(strip.pixels, np.minimum(strip.mask, other.mask)))
         for strip, other in zip(strips, others, strict=True)
     )
-    distances = []
-    for first in range(1, len(codes)):
-        shared = codes.mask[:first] & codes.mask[first]
-        differing = np.bitwise_count((codes.bits[:first] ^ codes.bits[first]) & shared).sum(axis=1)
-        compared = np.bitwise_count(shared).sum(axis=1)
-        distances.append(differing[compared > 0] / compared[compared > 0])
-    return rates.degrees_of_freedom(np.concatenate(distances))
+    return matchers.variety(codes)
 
 
 def main() -> None:
@@ -80,10 +73,9 @@ def main() -> None:
     codes, strips, redraws = [], [], 0
     for sample in population.generate(spec, people):
         redraws += sample.clearance.redraws if sample.clearance else 0
-        try:
-            strip = localization.unwrap(localization.localize(sample.eye.image))
-        except NoIrisError:
+        if (eye := attempt(sample.eye.image)) is None:
             continue
+        strip = localization.unwrap(eye)
         codes.append(matching.encode(strip))
         if len(strips) < len(real):
             strips.append(strip)

@@ -11,16 +11,14 @@ for as many real strangers. Last come the check's own alarms on real eyes, and i
 
 import argparse
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.common import cpu_ms, real_eyes
+from benchmarks.common import attempt, cpu_ms, real_eyes
 from collarette.core import localization
-from collarette.core.errors import NoIrisError
 from collarette.core.eye import CLEAR, Strip
 from collarette.core.synthesis import population, privacy, sources
 from collarette.core.synthesis.lighting import flatten
@@ -73,10 +71,8 @@ def _from_one_eye(image: sources.SourceImage, strangers: Sequence[Strip], seed: 
         camera="close",
         difficulty="ideal",
     )
-    ours = []
-    for sample in population.generate(spec, population.prepare(spec, sources.study([image]))):
-        with suppress(NoIrisError):
-            ours.append(localization.unwrap(localization.localize(sample.eye.image)))
+    samples = population.generate(spec, population.prepare(spec, sources.study([image])))
+    ours = [localization.unwrap(eye) for each in samples if (eye := attempt(each.eye.image))]
     eye = image.strip()
     code = log_gabor(eye.pixels, eye.mask)
     copied = Strip(*(np.roll(part, 101, axis=1)[:, ::-1] for part in (eye.pixels, eye.mask)))

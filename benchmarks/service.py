@@ -22,8 +22,9 @@ from typing import Any
 import numpy as np
 import psutil
 
+from benchmarks.common import collarette, peak_megabytes
 from collarette.core.settings import Json
-from tests.service.harness import COLLARETTE, Service, eyes, upload
+from tests.service.harness import Service, eyes, upload
 from tests.service.servers import Postgres, Redis, until
 
 _HUGE = {"identities": 20_000, "samples": 5, "format": "jpeg", "seed": 1}
@@ -105,10 +106,8 @@ def throughput(options: argparse.Namespace) -> None:
             _download(service, job, out)
             rates[workers] = count / (time.perf_counter() - start)
         with tempfile.TemporaryDirectory(dir=options.scratch) as folder:
-            given = [f"--{name}={value}" for name, value in (spec | {"workers": workers}).items()]
-            command, start = [*COLLARETTE, "synthesize", *given], time.perf_counter()
-            subprocess.run(command, cwd=folder, check=True, capture_output=True)
-            alone = count / (time.perf_counter() - start)
+            run = collarette("synthesize", **spec, workers=workers, out=Path(folder, "out.zip"))
+            alone = count / run.seconds
         print(
             f"{workers} workers: service {rates[workers]:.1f} images/s, "
             f"command line {alone:.1f}, ratio {rates[workers] / alone:.2f}"
@@ -126,14 +125,26 @@ def large(options: argparse.Namespace) -> None:
         _download(service, job, out, stop_after=0.4)
         _download(service, job, out)
         print(f"archive {out.stat().st_size / 1e6:.0f} MB in {time.perf_counter() - start:.1f} s")
-        print("API memory:", psutil.Process(service.api.pid).memory_info().rss // 10**6, "MB")
+        print(f"API peak memory {peak_megabytes(service.api.pid):.0f} MB")
         tested = subprocess.run(["unzip", "-tq", out], capture_output=True, text=True, check=True)
         print(tested.stdout.strip())
         out.unlink()
         if options.validate:
             request = {"database": job["id"]} | json.loads(options.validate)
             report = _await(service, service.client.start("/validate", json=request), watch=True)
-            print(json.dumps(report["result"], indent=1))
+            _print_rates(report["result"])
+
+
+def _print_rates(result: Json) -> None:
+    gabor = result["matchers"]["gabor"]
+    print(result["summary"], result["sampling"]["method"])
+    print(f"refused {result['failures']:,}; duplicates {len(result['duplicates'])}")
+    for kind, rate in (("impostor", "far"), ("genuine", "frr")):
+        scores, counted = gabor[kind], gabor["at_threshold"][rate]
+        print(
+            f"{rate.upper()} at {gabor['at_threshold']['threshold']}: {counted['errors']:,} of "
+            f"{counted['pairs']:,}; {kind} distances from {scores['min']} to {scores['max']}"
+        )
 
 
 def _await(service: Service, job: Json, watch: bool = False) -> Json:
@@ -145,7 +156,10 @@ def _await(service: Service, job: Json, watch: bool = False) -> Json:
             processes = [psutil.Process(service.api.pid), *service.worker_processes()]
             memory = [process.memory_info().rss for process in processes]
             together, largest = max(together, sum(memory)), max(largest, *memory)
-            if job["finished_at"] or job["progress"]["done"] >= 0.999 * job["progress"]["total"]:
+            if (
+                job["finished_at"]
+                or job["progress"]["done"] >= 0.999 * job["progress"]["total"] > 0
+            ):
                 disk = max(disk, _disk_use(service.settings["data_dir"]))
     assert job["status"] == "succeeded", job["error"]
     if watch:

@@ -5,49 +5,18 @@ python -m benchmarks.validation speed [--identities 1000 --samples 10]
 """
 
 import argparse
-import contextlib
-import json
-import os
-import subprocess
-import sys
 import tempfile
-import time
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
 
-from benchmarks.common import cpu_ms, labelled_images
-from collarette.core import images, localization
-from collarette.core.errors import NoIrisError
+from benchmarks.common import attempt, collarette, cpu_ms, labelled_images
+from collarette.core import images
 from collarette.core.eye import Grey
-from collarette.core.settings import Json
 from tests.validation import databases
 
 PLANTED = 10
 """Duplicates, and leaks, that are planted in one database."""
-
-
-class Run(NamedTuple):
-    """A command's result, its times, and the peak memory of its largest process."""
-
-    result: Json
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
-
-
-def collarette(*arguments: object) -> Run:
-    """Run a command of `collarette` with `--json`."""
-    command = [sys.executable, "-P", "-m", "collarette.app.cli", *map(str, arguments), "--json"]
-    start = time.perf_counter()
-    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
-        _, status, used = os.wait4(subprocess.Popen(command, stdout=out, stderr=errors).pid, 0)
-        out.seek(0), errors.seek(0)
-        if status:
-            sys.exit(errors.read().decode())
-        seconds = time.perf_counter() - start
-        return Run(json.load(out), seconds, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
 
 
 def speed(options: argparse.Namespace, scratch: Path) -> None:
@@ -58,7 +27,9 @@ def speed(options: argparse.Namespace, scratch: Path) -> None:
         collarette("synthesize", *size, "--seed", 1, "-o", database, *workers)
     with zipfile.ZipFile(database) as archive:
         names = [name for name in archive.namelist() if name.startswith("images/")]
-        baseline = cpu_ms(_localize, [archive.read(name) for name in names[:200]])
+        baseline = cpu_ms(
+            lambda data: attempt(images.decode(data)), [archive.read(name) for name in names[:200]]
+        )
     run = collarette("validate", database, "-o", scratch / "report.zip", *workers)
     result, gabor = run.result, run.result["matchers"]["gabor"]
     pairs = gabor["genuine"]["pairs"] + gabor["impostor"]["pairs"]
@@ -121,11 +92,6 @@ def faults(options: argparse.Namespace, scratch: Path) -> None:
 
 def _label(name: str) -> str:
     return name.split("/")[0]
-
-
-def _localize(data: bytes) -> None:
-    with contextlib.suppress(NoIrisError):
-        localization.localize(images.decode(data))
 
 
 def _written(folder: Path, pictures: Mapping[str, Grey]) -> Path:

@@ -20,8 +20,6 @@ CLEAR = 255
 COVERED = 128
 """Mask value of iris between the lids but under a lash or a reflection. The rest is 0."""
 
-STRIP_ROWS, STRIP_COLUMNS = 64, 512
-
 
 @dataclass(frozen=True)
 class Contour:
@@ -43,13 +41,19 @@ class Contour:
 
     def radius(self, angles: Floats) -> Floats:
         """Distance from the centre to the boundary at each angle, in radians."""
-        orders = np.arange(2, 2 + len(self.harmonics))
-        waves = np.exp(-1j * np.multiply.outer(angles, orders))
-        return self.r + (waves @ np.array(self.harmonics, complex)).real
+        return self._radius(np.exp(1j * angles))
 
     def points(self, angles: Floats) -> Points:
         """The boundary at each angle."""
-        return self.centre + self.radius(angles) * np.exp(1j * angles)
+        directions = np.exp(1j * angles)
+        return self.centre + self._radius(directions) * directions
+
+    def _radius(self, directions: Points) -> Floats:
+        waves = np.zeros_like(directions)
+        for harmonic in reversed(self.harmonics):  # Horner's rule
+            waves += harmonic.conjugate()
+            waves *= directions
+        return self.r + (waves * directions).real
 
     @property
     def ellipse(self) -> tuple[float, float, float]:

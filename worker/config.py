@@ -4,14 +4,15 @@ import difflib
 import io
 import os
 import re
+import unicodedata
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import dotenv
 from pydantic import ByteSize, Field, ValidationError, field_validator
 
 from collarette.core.errors import InputError
-from collarette.core.settings import Settings
+from collarette.core.settings import Settings, explain
 from collarette.core.text import decode
 
 PREFIX = "COLLARETTE_"
@@ -44,7 +45,7 @@ class Config(Settings):
     retention_days: float | None = Field(None, gt=0, le=36_500)
     lease_seconds: float = Field(15, ge=2, le=3600)
     stall_seconds: float = Field(3600, ge=2, le=7 * 86_400)
-    log_level: str = Field("info", pattern="(?i)^(debug|info|warning|error)$")
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     @field_validator("data_dir")
     @classmethod
@@ -56,6 +57,7 @@ class Config(Settings):
     def _pairs(cls, text: Any) -> Any:
         if not isinstance(text, str):
             return text
+        text = unicodedata.normalize("NFC", text)  # macOS spells an owner's accents apart
         owners: dict[str, str] = {}
         for pair in re.split(r"[,;\s]+", re.sub(r"\s*:\s*", ":", text).strip(",; \t\r\n")):
             match = re.fullmatch(r"([\w.@-]{1,64}):([!-~]+)", pair)
@@ -76,7 +78,10 @@ def load(env_file: Path = Path(".env")) -> Config:
     try:
         return Config.model_validate(given)
     except ValidationError as error:
-        faults = (f"{PREFIX}{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors())
+        faults = (
+            explain(Config, fault | {"loc": (f"{PREFIX}{fault['loc'][0]}".upper(),)})
+            for fault in error.errors()
+        )
         raise InputError("; ".join(faults)) from None  # pydantic's own text quotes the secrets
 
 

@@ -13,6 +13,7 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 
 from collarette.core.errors import InputError
+from collarette.worker import reserve
 from collarette.worker.config import Config
 
 UNAVAILABLE = (
@@ -55,6 +56,7 @@ def connect(config: Config) -> sa.Engine:
         engine = sa.create_engine(url, connect_args={"timeout": 30}, **options)
         setup = ["PRAGMA journal_mode=WAL", "PRAGMA foreign_keys=ON", "PRAGMA secure_delete=ON"]
         sa.event.listen(engine, "begin", _lock_sqlite)
+        sa.event.listen(engine, "handle_error", reserve.spend_if_full)
     else:
         patience = {"connect_timeout": 5, "tcp_user_timeout": 20_000, "keepalives_idle": 20}
         engine = sa.create_engine(url, connect_args=patience, **options)

@@ -6,7 +6,7 @@ import time
 import sqlalchemy as sa
 
 from collarette.worker import jobs as store
-from collarette.worker import leases, presence, tidying
+from collarette.worker import leases, presence, reserve, tidying
 from collarette.worker.backend import Backend
 from collarette.worker.database import Now, reading
 from collarette.worker.errors import ConflictError, NotFoundError
@@ -52,3 +52,4 @@ def erase(backend: Backend) -> None:
     for job_id in untidy:
         tidying.tidy(backend, job_id)
     backend.broker.forget_delivered()
+    reserve.keep(backend.engine)

@@ -1,5 +1,7 @@
 """The `collarette` command. Only the command that is run is imported, so help is quick."""
 
+import atexit
+import gc
 import importlib
 import os
 import signal
@@ -11,6 +13,7 @@ import typer
 from collarette.core.errors import CollaretteError
 from collarette.core.threads import ONE_THREAD
 
+_NEW_OBJECTS = 20_000  # between garbage collections: imports go faster, and cycles live longer
 _COMMANDS = {
     "synthesize": "Make a labelled database of people who don't exist.",
     "localize": "Find each image's iris: boundaries, quality, mask and strip.",
@@ -25,6 +28,8 @@ _COMMANDS = {
 def main() -> None:
     """Run the command in `sys.argv`. An expected failure is one line and exit status 1."""
     os.environ.update(ONE_THREAD)
+    gc.set_threshold(_NEW_OBJECTS)
+    atexit.register(gc.freeze)  # or exiting would spend half a second on collecting
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that scratch files are removed
     wanted = next((word for word in sys.argv[1:] if word in _COMMANDS), None)
     try:

@@ -3,8 +3,9 @@
 import cv2
 import numpy as np
 
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS, Eye, Strip
+from collarette.core.eye import Eye, Strip
 from collarette.core.planes import resized, sampled
+from collarette.core.strip_size import STRIP_COLUMNS, STRIP_ROWS
 
 _WIDEST_STEP = 2.0  # pixels between samples; past this they would alias, and so are averaged
 _MOST_SAMPLES = 8  # averaged along each side of a cell

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from collarette.core import periodic
-from collarette.core.eye import CLEAR, STRIP_ROWS, Grey, Plane
+from collarette.core.eye import CLEAR, Grey, Plane
+from collarette.core.strip_size import STRIP_ROWS
 from collarette.core.synthesis.lighting import flatten
 
 INTRUDING = 2.3

@@ -11,7 +11,8 @@ import numpy as np
 
 from collarette.core import localization, matching
 from collarette.core.errors import InputError
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS, Eye, Strip
+from collarette.core.eye import Eye, Strip
+from collarette.core.strip_size import STRIP_COLUMNS, STRIP_ROWS
 from collarette.core.synthesis import privacy
 from collarette.core.synthesis.capture import Sensor, learn_sensor
 from collarette.core.synthesis.texture import Examples

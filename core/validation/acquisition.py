@@ -53,14 +53,18 @@ def quality(image: int, eye: Eye) -> Measures:
 
 
 def errors(image: int, found: Eye, truth: Eye) -> Measures:
-    """The values of ERRORS. The overlap is that of the iris between the lids."""
+    """The values of ERRORS."""
     ours, true = found.geometry, truth.geometry
     gaps = []
     for a, b in ((ours.pupil, true.pupil), (ours.iris, true.iris)):
         gaps += [abs(a.centre - b.centre) / true.iris.r, abs(a.r - b.r) / true.iris.r]
-    both = np.count_nonzero(np.minimum(found.mask, truth.mask))
-    either = int(np.count_nonzero(found.mask | truth.mask))
-    return Measures.of(image, (*gaps, float(both / max(either, 1))))
+    return Measures.of(image, (*gaps, overlap(found.mask, truth.mask)))
+
+
+def overlap(mask: Grey, other: Grey) -> float:
+    """The intersection over the union of the iris between the lids."""
+    both, either = np.count_nonzero(np.minimum(mask, other)), np.count_nonzero(mask | other)
+    return float(both / max(int(either), 1))
 
 
 def texture(image: int, strip: Strip, contrast: Contrast) -> Measures:

@@ -1,22 +1,15 @@
-"""Whether textures fall with real irises: the thesis's k-means (3.4.1), and a classifier."""
+"""Whether textures fall with real irises: the thesis's k-means (3.4.1)."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 from skimage import data
-from sklearn.cluster import KMeans
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import balanced_accuracy_score, roc_auc_score
-from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 from collarette.core import localization
 from collarette.core.eye import CLEAR, Grey, Strip
-from collarette.core.settings import Json
 from collarette.core.validation import cooccurrence
-from collarette.core.validation.roster import Indices
 from collarette.core.validation.settings import Contrast
 
 Features = NDArray[np.float32]
@@ -24,7 +17,7 @@ Features = NDArray[np.float32]
 NON_IRIS = "textures"
 TEXTURES = 20
 """Non-iris images in the experiment, as in the thesis."""
-FOLDS = 5
+_STARTS, _ROUNDS = 10, 300  # of k-means; more starts seldom find a better split
 
 
 def built_in_textures() -> list[Grey]:
@@ -56,8 +49,10 @@ def cluster(sets: Mapping[str, Features]) -> dict[str, dict[str, int]]:
     The non-iris cluster is the one that holds the greater share of the NON_IRIS set against its
     share of the others. Features are not rescaled, as in the thesis, so contrast counts most.
     """
-    points = np.vstack(list(sets.values())).astype(np.float64)
-    assigned = KMeans(2, n_init=10, random_state=0).fit_predict(points) == 1
+    points = np.vstack(list(sets.values())).astype(np.float32)
+    cv2.setRNGSeed(1)  # this thread's
+    stop, unset = (cv2.TERM_CRITERIA_MAX_ITER, _ROUNDS, 0.0), np.zeros((len(points), 1), np.int32)
+    assigned = cv2.kmeans(points, 2, unset, stop, _STARTS, cv2.KMEANS_PP_CENTERS)[1].ravel() == 1
     source = np.repeat(list(sets), [len(features) for features in sets.values()])
     if assigned[source == NON_IRIS].mean() < assigned[source != NON_IRIS].mean():
         assigned = ~assigned
@@ -67,27 +62,4 @@ def cluster(sets: Mapping[str, Features]) -> dict[str, dict[str, int]]:
             "non_iris": int(assigned[source == name].sum()),
         }
         for name in sets
-    }
-
-
-def tell_apart(features: Sequence[Features], identities: Sequence[Indices]) -> Json:
-    """How well logistic regression tells two sets apart, on identities that it has not seen."""
-    result = {"images": [len(each) for each in features], "folds": FOLDS, "reason": None}
-    if min(len(np.unique(each)) for each in identities) < FOLDS:
-        reason = f"It needs {FOLDS} identities in each set."
-        return result | {"accuracy": None, "auc": None, "reason": reason}
-    source = np.repeat([0, 1], [len(each) for each in features])
-    groups = 2 * np.concatenate(identities) + source
-    classifier = LogisticRegression(class_weight="balanced", max_iter=2000)
-    margins = cross_val_predict(
-        make_pipeline(StandardScaler(), classifier),
-        np.nan_to_num(np.vstack(features).astype(np.float64)),
-        source,
-        groups=groups,
-        cv=StratifiedGroupKFold(FOLDS),
-        method="decision_function",
-    )
-    return result | {
-        "accuracy": float(balanced_accuracy_score(source, margins > 0)),
-        "auc": float(roc_auc_score(source, margins)),
     }

@@ -214,4 +214,8 @@ def _classifier(found: Findings) -> Json | None:
         for each in found.sets.values()
         if each.texture
     ]
-    return clustering.tell_apart(*zip(*sets, strict=True)) if len(sets) == 2 else None
+    if len(sets) < 2:
+        return None
+    from collarette.core.validation import classifier  # scikit-learn takes seconds to load
+
+    return classifier.tell_apart(*zip(*sets, strict=True))

@@ -55,12 +55,16 @@ def compare(probes: Templates, gallery: Templates) -> dict[str, Levels]:
 
 
 def degrees_of_freedom(records: Records, roster: Roster) -> float | None:
-    """Daugman's measure of variety, from the first image of each labelled identity.
+    """The `variety` of the first image of each labelled identity."""
+    identities, first = np.unique(roster.identity(records.images), return_index=True)
+    return variety(records.codes[first[identities < roster.labelled]])
+
+
+def variety(codes: matching.Codes) -> float | None:
+    """Daugman's degrees of freedom, from the codes of a few hundred different eyes.
 
     It rests on raw distances at one rotation: the best of many would spread less, and overstate it.
     """
-    identities, first = np.unique(roster.identity(records.images), return_index=True)
-    codes = records.codes[first[identities < roster.labelled]]
     a, b = np.triu_indices(len(codes), 1)
     both = codes.mask[a] & codes.mask[b]
     compared = np.bitwise_count(both).sum(axis=1)

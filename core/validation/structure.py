@@ -4,10 +4,11 @@ Co-occurrence features cannot: noise can be given any second-order statistics. B
 is Gaussian, the same at every radius, and of one scale, and an iris is none of those.
 """
 
+from statistics import NormalDist
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
-from scipy.stats import median_abs_deviation
 
 from collarette.core.eye import CLEAR, Floats, Strip
 from collarette.core.settings import Json
@@ -75,10 +76,8 @@ def assess(values: NDArray[np.float32]) -> Json:
         reason = f"It needs {LEAST_IMAGES} images with a clear view of the iris."
         return result | dict.fromkeys(("score", "margin", "iris_like")) | {"reason": reason}
     medians, weights = np.median(measured, axis=0), np.array(list(SIGNS.values()))
-    score, spread = (
-        float(medians @ weights),
-        median_abs_deviation(measured @ weights, scale="normal"),
-    )
+    score, scores = float(medians @ weights), measured @ weights
+    spread = np.median(np.abs(scores - np.median(scores))) / NormalDist().inv_cdf(0.75)
     return result | {
         "signs": dict(zip(SIGNS, medians.tolist(), strict=True)),
         "score": score,

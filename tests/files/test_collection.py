@@ -146,10 +146,23 @@ def test_nothing_usable_names_the_cause(name, data, cause):
         check_usable([upload(name, data)])
 
 
-@pytest.mark.parametrize("limit", ["ENTRIES", "UNPACKED_BYTES", "UPLOADED_IMAGES", "IMAGE_BYTES"])
+@pytest.mark.parametrize(
+    "limit",
+    ["ENTRIES", "UNPACKED_BYTES", "UPLOADED_IMAGES", "IMAGE_BYTES", "TABLE_BYTES", "TABLE_LINES"],
+)
 def test_limits_are_held(monkeypatch, limit):
-    uploads = [upload("eyes.zip", zipped({f"{n}.png": PNG for n in range(4)}))]
+    sheet = {"labels.csv": "image,identity\n0,a\n1,a\n2,b\n"}
+    uploads = [upload("eyes.zip", zipped({f"{n}.png": PNG for n in range(4)} | sheet))]
     assert len(check_usable(uploads).items) == 4
     monkeypatch.setattr(limits, limit, 3)
     with pytest.raises(LimitError):
         check_usable(uploads)
+
+
+def test_each_folders_sheet_speaks_for_that_folder_alone():
+    folders = ["a", "a/b", "a b", "a0", "ab"]
+    files = {f"{folder}/1.png": PNG for folder in [*folders, "a.", "z"]}
+    files |= {f"{folder}/labels.csv": f"image,identity\n1.png,of {folder}" for folder in folders}
+    found = {item.name: item.identity for item in survey([upload("e.zip", zipped(files))]).items}
+    by_folder = {"a./1.png": "a.", "z/1.png": "z"}
+    assert found == {f"{folder}/1.png": f"of {folder}" for folder in folders} | by_folder

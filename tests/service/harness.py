@@ -64,6 +64,9 @@ class Service:
     Keyword arguments are settings, as in `Service(tmp_path, api_keys="ann:key")`.
     """
 
+    wrapper = ()
+    """A command that runs each of the service's own."""
+
     def __init__(self, folder, workers=1, variables=(), **settings):
         self.folder, self.workers = folder, workers
         self.settings = {"data_dir": folder / "data"} | settings
@@ -100,7 +103,7 @@ class Service:
         others = {name: value for name, value in os.environ.items() if not name.startswith(PREFIX)}
         with (self.folder / "log").open("a") as log:
             process = subprocess.Popen(
-                [*COLLARETTE, *map(str, arguments)],
+                [*self.wrapper, *COLLARETTE, *map(str, arguments)],
                 env=others | ours | self.variables,
                 cwd=self.folder,
                 stdout=log,

@@ -26,13 +26,13 @@ def _clean(monkeypatch, tmp_path):
             monkeypatch.delenv(name)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_env_as_windows_saves_it(encoding, monkeypatch):
     text = (
-        'Collarette_API_Keys = "ann:a:b, Bob: K2;ann:k3"\r\n\r\ncollarette_max_open_jobs=5\r\nX=1'
+        'Collarette_API_Keys = "ann:a:b, Zoé: K2;ann:k3"\r\n\r\ncollarette_max_open_jobs=5\r\nX=1'
     )
     Path(".env").write_bytes(text.encode(encoding))
-    assert config.load().api_keys == {"a:b": "ann", "K2": "Bob", "k3": "ann"}
+    assert config.load().api_keys == {"a:b": "ann", "K2": "Zoé", "k3": "ann"}
     assert config.load().max_open_jobs == 5
     monkeypatch.setenv("COLLARETTE_MAX_OPEN_JOBS", "6")
     assert config.load().max_open_jobs == 6
@@ -58,6 +58,11 @@ def test_a_bad_setting_is_named_and_its_value_is_not(line, words):
     with pytest.raises(InputError, match=re.escape(words)) as raised:
         Backend.open(config.load())
     assert "hunter2" not in str(raised.value)
+
+
+def test_an_owner_is_the_same_however_the_accents_are_spelt():
+    Path(".env").write_text("COLLARETTE_API_KEYS=Zoe\u0301:k\nCOLLARETTE_LOG_LEVEL=Debug")
+    assert (config.load().api_keys, config.load().log_level) == ({"k": "Zo\xe9"}, "debug")
 
 
 def test_the_example_has_every_setting_at_its_default():

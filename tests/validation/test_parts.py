@@ -12,7 +12,7 @@ from skimage.feature import graycomatrix
 from collarette.core import matching
 from collarette.core.eye import CLEAR, Strip
 from collarette.core.validation import (
-    clustering,
+    classifier,
     comparisons,
     cooccurrence,
     haar,
@@ -79,8 +79,8 @@ def test_the_recognizer_is_tested_on_images_that_it_has_not_seen(rng):
 def test_the_classifier_cannot_pass_by_learning_identities(rng):
     identity = np.repeat(np.arange(60), 3)
     first, second = (rng.normal(size=(60, 200))[identity] for _ in range(2))
-    assert clustering.tell_apart([first, second], [identity] * 2)["auc"] < 0.7
-    assert clustering.tell_apart([first, second + 0.5], [identity] * 2)["auc"] > 0.95
+    assert classifier.tell_apart([first, second], [identity] * 2)["auc"] < 0.7
+    assert classifier.tell_apart([first, second + 0.5], [identity] * 2)["auc"] > 0.95
 
 
 @given(st.lists(st.integers(1, 700), min_size=1, max_size=12), st.integers(2, 3000))

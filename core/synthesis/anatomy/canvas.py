@@ -10,7 +10,8 @@ import cv2
 import numpy as np
 
 from collarette.core import periodic, planes
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS, Plane
+from collarette.core.eye import Plane
+from collarette.core.strip_size import STRIP_COLUMNS, STRIP_ROWS
 
 SCALE = 1.5
 """Canvas cells to a strip's cell. More keeps edges crisp in larger images, and costs time."""

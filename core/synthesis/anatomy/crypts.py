@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS, Plane
+from collarette.core.eye import Plane
+from collarette.core.strip_size import STRIP_COLUMNS, STRIP_ROWS
 from collarette.core.synthesis.anatomy.canvas import COLUMNS, along, bump, noise
 from collarette.core.synthesis.anatomy.hollows import Hollows, carve
 from collarette.core.synthesis.anatomy.traits import Traits

@@ -4,9 +4,10 @@ import cv2
 import numpy as np
 
 from collarette.core import periodic
-from collarette.core.eye import CLEAR, STRIP_COLUMNS, STRIP_ROWS, Plane
+from collarette.core.eye import CLEAR, Plane
 from collarette.core.planes import ramp, resized
 from collarette.core.randomness import stream
+from collarette.core.strip_size import STRIP_COLUMNS, STRIP_ROWS
 from collarette.core.synthesis.anatomy import crypts, stroma, surface
 from collarette.core.synthesis.anatomy.canvas import (
     COLUMNS,

@@ -3,8 +3,9 @@
 import cv2
 import numpy as np
 
-from collarette.core.eye import STRIP_COLUMNS, Plane
+from collarette.core.eye import Plane
 from collarette.core.planes import FRACTION_BITS, fixed_point, ramp
+from collarette.core.strip_size import STRIP_COLUMNS
 from collarette.core.synthesis.anatomy.canvas import (
     COLUMNS,
     DOWN,

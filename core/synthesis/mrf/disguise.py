@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 from scipy import fft
 
 from collarette.core import periodic
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS, Plane
+from collarette.core.eye import Plane
 from collarette.core.planes import resized
+from collarette.core.strip_size import STRIP_COLUMNS, STRIP_ROWS
 
 WARP_GRID = (4, 32)
 """Rows and columns of independent displacements. Finer bends a crypt more than it moves it."""

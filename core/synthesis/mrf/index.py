@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from collarette.core import periodic
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS, Plane
+from collarette.core.eye import Plane
 from collarette.core.planes import resized
+from collarette.core.strip_size import STRIP_COLUMNS, STRIP_ROWS
 from collarette.core.synthesis.bank import Bank
 
 ROWS, COLUMNS = STRIP_ROWS // 2, STRIP_COLUMNS // 2

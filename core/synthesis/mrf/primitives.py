@@ -5,7 +5,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS, Plane
+from collarette.core.eye import Plane
+from collarette.core.strip_size import STRIP_COLUMNS, STRIP_ROWS
 from collarette.core.synthesis.bank import EDGE_ROWS, Bank
 
 CANDIDATES = 48

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 from scipy import fft
 
 from collarette.core.compiled import kernel
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS, Plane
+from collarette.core.eye import Plane
+from collarette.core.strip_size import STRIP_COLUMNS, STRIP_ROWS
 from collarette.core.synthesis.mrf.index import HIGH, WIDE
 from collarette.core.synthesis.mrf.patches import (
     COLUMN,

@@ -4,8 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
 from collarette.core.settings import Json, Settings
+from collarette.core.strip_size import STRIP_COLUMNS, STRIP_ROWS
 
 MOST_PIXELS = STRIP_ROWS * STRIP_COLUMNS // 16
 """In one primitive: half of a 45-degree sector. Synthesis can copy a primitive whole, and to

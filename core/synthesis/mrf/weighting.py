@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from collarette.core import planes
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
+from collarette.core.strip_size import STRIP_COLUMNS, STRIP_ROWS
 
 PUPILLARY_ROWS = STRIP_ROWS // 3
 PEAKS = (6, 14)

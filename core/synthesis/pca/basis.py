@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from collarette.core.errors import InputError
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
 from collarette.core.periodic import enlarge
+from collarette.core.strip_size import STRIP_COLUMNS, STRIP_ROWS
 
 Vectors = NDArray[np.float32]
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial.distance import pdist
 
 from collarette.core.errors import InputError
 from collarette.core.eye import CLEAR, Floats, Plane
@@ -209,6 +208,8 @@ def _lay_out(coefficients: Floats, settings: Pca, seed: int) -> tuple[Grid, Sign
 
 
 def _learn_threshold(coefficients: Vectors, eyes: NDArray[np.int64]) -> float:
+    from scipy.spatial.distance import pdist  # slow to load, and the other methods import this file
+
     distances = pdist(coefficients)[pdist(eyes[:, None]) > 0]
     apart = distances[distances > 1e-4 * distances.max()]  # a copy of an image is no impostor
     return float(np.quantile(apart, FALSE_ACCEPT_RATE))

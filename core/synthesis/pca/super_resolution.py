@@ -11,7 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from collarette.core.compiled import kernel
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS
+from collarette.core.strip_size import STRIP_COLUMNS, STRIP_ROWS
 from collarette.core.synthesis.pca.basis import COARSE, SHRINK, Vectors, upsample
 
 HEIGHT, WIDTH, OVERLAP = 24, 20, 4

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import fft, ndimage
 
-from collarette.core.eye import STRIP_COLUMNS, STRIP_ROWS, Plane
+from collarette.core.eye import Plane
 from collarette.core.periodic import log_gabor
 from collarette.core.planes import resized
+from collarette.core.strip_size import STRIP_COLUMNS, STRIP_ROWS
 
 ROWS = 16
 """Rows of the code, each with two bits."""

@@ -17,8 +17,6 @@ from collarette.worker.rows import store, stored
 from collarette.worker.task import Job, Task
 from collarette.worker.users import enrolment, names, records
 
-STAGE = "enrol"
-
 _ITEMS = "by-user"
 _SHARD_IMAGES = 48  # about a second; one user's images are never split
 _BYTES_EACH = 45_000
@@ -71,11 +69,11 @@ def shard(task: Task[Analyze]) -> Json:
     return {}
 
 
-def finish(task: Task[Analyze], zip_: PartWriter) -> Json:
+def finish(task: Task[Analyze], stage: str, zip_: PartWriter) -> Json:
     with reading(records.database_of(task.job)) as connection:
         deleted = records.deleted_places(connection, task.job.id)
     statuses, places, refusals = [], set(), list[Json]()
-    for row in stored(task, STAGE):
+    for row in stored(task, stage):
         statuses.append(row["reason"])
         place = row.pop("place")
         if row["reason"] in (enrolment.ENROLLED, enrolment.KNOWN):

@@ -9,7 +9,7 @@ _COLLECTIONS = ("synthesize", "localize")
 
 
 def _finish(task: Task[Validate]) -> Json:
-    """Only the finish needs matplotlib and scikit-learn, so only it waits for them to load."""
+    """Only the finish needs matplotlib, so only it waits for that to load."""
     from collarette.worker.kinds.validate.finishing import finish
 
     return finish(task)
