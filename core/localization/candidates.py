@@ -26,7 +26,7 @@ _LIMBUS_KNEE = 0.025
 _IRIS_CELLS = 28  # the iris's radius in the view in which its pupil is sought
 _PUPILS = operator.circles(_IRIS_CELLS * np.geomspace(0.18, 0.7, 16), operator.arcs(-70, 90, 10))
 _PUPIL_KNEE = 0.06
-_USUAL_DILATION = 0.28
+_PUPIL_DRIFT = 0.28  # of a disc's radius, by which its centre may miss its pupil's
 
 
 def dark_discs(pyramid: Pyramid, levels: range, count: int) -> list[Contour]:
@@ -64,16 +64,11 @@ def limbus_around(pyramid: Pyramid, pupil: Contour, farthest: float = 6.3) -> Co
     return Contour(centre.real, centre.imag, radius)
 
 
-def pupil_within(pyramid: Pyramid, iris: Contour, drift: float) -> Contour:
-    """The best pupil whose centre is within `drift` iris radii of the iris's, along each axis."""
+def pupil_within(pyramid: Pyramid, iris: Contour) -> Contour:
+    """The best pupil within a disc that may be a whole iris."""
     window = Window(iris.x, iris.y, iris.r / _IRIS_CELLS, _IRIS_CELLS)
     cells = without_glints(pyramid.view(window), 7)
     slopes = operator.gradients(pyramid.log(cv2.GaussianBlur(cells, (3, 3), 0)), _PUPIL_KNEE)
-    reach = round(drift * _IRIS_CELLS)
+    reach = round(_PUPIL_DRIFT * _IRIS_CELLS)
     centres = range(window.half - reach, window.half + reach + 1)
     return window.to_image(operator.strongest(slopes, _PUPILS, centres, centres))
-
-
-def usual_pupil(iris: Contour) -> Contour:
-    """Where a pupil is in daylight, for when a dark iris hides it."""
-    return Contour(iris.x, iris.y, _USUAL_DILATION * iris.r)

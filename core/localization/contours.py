@@ -21,6 +21,7 @@ _BASIS = np.vstack([np.ones(RAYS), _TURNS.view(float).T])
 # in rays' worth of evidence: more bridges a lid better, less follows an odd shape better.
 _PUPIL_STIFFNESS = np.array([0.001, 0.01, 0.01, 1, 1, 4, 4, 8, 8])
 _LIMBUS_STIFFNESS = np.array([0.001, 0.1, 6, 10, 10])
+_LONE_STIFFNESS = np.array([0.001, 0.1, 0.1, 10, 10])  # of a limbus with no pupil to keep to
 _PUPIL_REACH, _LIMBUS_REACH = 0.4, 0.2  # share of the radius searched on each side
 _GLINT = np.ones((1, 13), np.uint8)
 _GLARE = 1.6  # times the iris's grey; a ray that is brighter crosses a reflection
@@ -51,13 +52,16 @@ def follow_pupil(pyramid: Pyramid, circle: Contour, trust: Floats | float = 1.0)
     return _fit(circle, step, rises, trust, _PUPIL_STIFFNESS, np.zeros(len(_PUPIL_STIFFNESS)))
 
 
-def follow_limbus(pyramid: Pyramid, circle: Contour, pupil: Contour, trust: np.ndarray) -> Contour:
-    """The limbus near a circle. `trust` weighs each ray; what they leave open follows the pupil."""
+def follow_limbus(
+    pyramid: Pyramid, circle: Contour, pupil: Contour | None, trust: np.ndarray
+) -> Contour:
+    """The limbus near a circle. `trust` weighs each ray; what they leave open follows any pupil."""
     step = circle.r * _LIMBUS_REACH / _MIDDLE
     rises = _rises(pyramid.log(cv2.medianBlur(_rays(pyramid, circle, step), 3)), 2.2)
-    rest = np.array([0, pupil.x - circle.x, pupil.y - circle.y, 0, 0]) / step
+    offset = ((pupil or circle).centre - circle.centre) / step
+    rest = np.array([0, offset.real, offset.imag, 0, 0])
     trust = trust * inside(outline(circle), pyramid.levels[0].shape).astype(float)
-    return _fit(circle, step, rises, trust, _LIMBUS_STIFFNESS, rest)
+    return _fit(circle, step, rises, trust, _LIMBUS_STIFFNESS if pupil else _LONE_STIFFNESS, rest)
 
 
 def _rays(pyramid: Pyramid, circle: Contour, step: float) -> Grey:

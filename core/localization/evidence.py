@@ -23,7 +23,6 @@ _UNDER = np.sin(ANGLES) > 0.9
 _SKIN = 0.56  # blue over red, in the middle of the range of skin
 _GLARE = 240  # grey; a ray that is brighter within the iris crosses a reflection, as from glasses
 _LIT_IRIS = 70  # grey; higher answers darker eyes, and more dark textures
-_LEAST_PUPIL_STEP = 0.1  # log brightness; a fainter pupil is placed no better than by a guess
 _SHARES = np.where(np.sin(ANGLES) > -0.6, 1, 0.4)
 _SHARES /= _SHARES.sum()
 
@@ -48,12 +47,12 @@ _SIGNS = {
     "framing": (0.1, 0.7, "whatever looks like an iris lies mostly outside the frame"),
     # In colour only:
     "whiteness": (0.03, 0.2, "no dark disc has the white of an eye beside it"),
-    "brightness": (0.3, 0.55, "no dark disc has the white of an eye beside it"),
+    "brightness": (0.25, 0.5, "no dark disc has the white of an eye beside it"),
     "skin": (0.45, 0.3, "no dark disc has a lid below it"),
     "smoothness": (0.8, 0.4, "no dark disc has a lid below it"),
     "life": (0.005, 0.02, "whatever looks like an eye is a flat drawing"),
     "darkness": (0.85, 0.55, "no disc is as much darker than the skin below it as an iris"),
-    "rim": (0.2, 0.6, "no dark disc has as crisp an edge as an iris"),
+    "rim": (0.36, 0.66, "no dark disc has as crisp an edge as an iris"),
 }
 
 
@@ -129,15 +128,6 @@ def _unevenness(*greys: float) -> float:
 def room(pupil: Contour, iris: Contour) -> float:
     """The ring's width where it is narrowest, in iris radii."""
     return 1 - (abs(pupil.centre - iris.centre) + pupil.r) / iris.r
-
-
-def shows(pyramid: Pyramid, pupil: Contour, iris: Contour) -> bool:
-    """Whether a pupil is plain enough to be believed, within a limbus that is."""
-    within, without = pyramid.log(
-        pyramid.sample(rings(pupil, np.array([0.75, 1.25])), pupil.r / 8)
-    ).T
-    (step,) = _quantiles(without - within, 0.3)
-    return step > _LEAST_PUPIL_STEP and room(pupil, iris) > 0.25 and pupil.r > 0.15 * iris.r
 
 
 def by_colour(pixels: Grey, pupil: Contour, iris: Contour) -> Reading:

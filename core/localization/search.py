@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from collarette.core.errors import NoIrisError
 from collarette.core.eye import Contour, Eye, Grey
-from collarette.core.localization import candidates, contours, evidence, masks
+from collarette.core.localization import candidates, contours, daylight, evidence, masks
 from collarette.core.localization.evidence import Reading
 from collarette.core.localization.pyramid import Pyramid, as_grey
 from collarette.core.localization.refinement import refine
@@ -21,7 +21,6 @@ _FIRST_AREA = 40_000  # pixels of the finest level searched at first; most eyes 
 _LAST_AREA = 2_000_000  # of the finest level searched at all, which bounds time and memory
 _DISCS = 6  # tried at a time; three times as many in colour, where a dark iris stands out less
 _SMALLEST_PUPIL = 3  # pixels of radius
-_DISC_DRIFT = 0.28  # of a disc's radius, by which its centre may miss its pupil's
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +38,9 @@ def localize(pixels: Grey) -> Found:
     image = as_grey(pixels)
     if min(image.shape) < _SMALLEST_SIDE:
         raise NoIrisError("no iris: the image is too small to show one")
-    pyramid = Pyramid(image)
+    if pixels.ndim == 3:
+        pixels = daylight.levelled(pixels)
+    pyramid = Pyramid(as_grey(pixels))
     best = None
     for reading in _readings(pixels, pyramid):
         if best is None or reading.confidence > best.confidence:
@@ -64,7 +65,8 @@ def _readings(pixels: Grey, pyramid: Pyramid) -> Iterator[Reading]:
     for levels in (range(first, len(pyramid.levels)), *finer):
         discs = candidates.dark_discs(pyramid, levels, _DISCS * (1 if pixels.ndim == 2 else 3))
         darks = [_as_dark_iris(pixels, pyramid, disc) for disc in discs if pixels.ndim == 3]
-        if plausible := [dark for dark in darks if dark.confidence >= LEAST_CONFIDENCE]:
+        wider = [_around(pixels, pyramid, dark.iris) for dark in darks]
+        if plausible := [dark for dark in darks + wider if dark.confidence >= LEAST_CONFIDENCE]:
             # A pupil in a brown iris can pass for an iris in skin, so small discs give way.
             largest = max(plausible, key=lambda dark: dark.confidence**2 * dark.iris.r).iris.r
             rivals = (dark for dark in plausible if dark.iris.r > largest / 2)
@@ -73,7 +75,7 @@ def _readings(pixels: Grey, pyramid: Pyramid) -> Iterator[Reading]:
         for disc, dark in itertools.zip_longest(discs[:_DISCS], darks[:_DISCS]):
             if dark is None or dark.confidence < _MAYBE_IRIS:
                 yield from _as_pupil(pyramid, disc)
-            yield from _as_pupil(pyramid, candidates.pupil_within(pyramid, disc, _DISC_DRIFT))
+            yield from _as_pupil(pyramid, candidates.pupil_within(pyramid, disc))
 
 
 def _as_pupil(pyramid: Pyramid, disc: Contour) -> Iterator[Reading]:
@@ -88,5 +90,15 @@ def _as_dark_iris(pixels: Grey, pyramid: Pyramid, disc: Contour) -> Reading:
     iris = disc
     for _ in range(2):  # the disc may be far from centred
         iris = candidates.limbus_around(pyramid, Contour(iris.x, iris.y, iris.r * 0.6), 2.3)
-    iris = contours.follow_limbus(pyramid, iris, iris, evidence.SIDES)
-    return evidence.by_colour(pixels, candidates.usual_pupil(iris), iris)
+    return _by_colour(pixels, pyramid, iris)
+
+
+def _around(pixels: Grey, pyramid: Pyramid, dark: Contour) -> Reading:
+    """What passes for a dark iris may be a pupil, or the part of an iris before a reflection."""
+    inner = Contour(dark.x, dark.y, 0.8 * dark.r)
+    return _by_colour(pixels, pyramid, candidates.limbus_around(pyramid, inner))
+
+
+def _by_colour(pixels: Grey, pyramid: Pyramid, circle: Contour) -> Reading:
+    iris = daylight.limbus(pyramid, circle)
+    return evidence.by_colour(pixels, daylight.usual_pupil(iris), iris)
