@@ -1,4 +1,4 @@
-"""Making and reading zips in tests."""
+"""Making and reading zips and folders in tests."""
 
 import csv
 import io
@@ -15,6 +15,12 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
     return buffer.getvalue()
 
 
+def write_folder(folder, files):
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+
+
 def upload(name, data):
     return Upload(name, lambda: io.BytesIO(data))
 
@@ -24,5 +30,9 @@ def unzipped(data):
         return {name: zip_.read(name) for name in zip_.namelist()}
 
 
+def parsed(table):
+    return list(csv.DictReader(io.StringIO(table.decode(), newline="")))
+
+
 def rows(files):
-    return list(csv.DictReader(io.StringIO(files["eyes.csv"].decode(), newline="")))
+    return parsed(files["eyes.csv"])

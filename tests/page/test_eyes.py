@@ -9,6 +9,7 @@ from collarette.core import images
 from tests.page.visiting import button, confirm, drop, job_ids, settled
 from tests.service.harness import eyes
 from tests.service.servers import until
+from tests.zips import write_folder
 
 ODD_NAME = "<b>Zoë</b> & co/#1? 100%"
 
@@ -65,11 +66,33 @@ def test_a_user_is_enrolled_verified_identified_and_deleted(page, client):
     assert client.get(f"/users/{quote(ODD_NAME, safe='')}").status_code == 404
 
 
+def test_a_dragged_folder_keeps_its_labels_and_a_pasted_image_replaces_it(page, client, tmp_path):
+    write_folder(tmp_path, eyes())
+    page.goto("/#/eyes")
+    box = page.locator(".dropzone").bounding_box()
+    dragged = {"items": [], "files": [str(tmp_path)], "dragOperationsMask": 1}
+    mouse = page.context.new_cdp_session(page)
+    for step in ("dragEnter", "dragOver", "drop"):
+        event = {"type": step, "x": box["x"] + 20, "y": box["y"] + 20, "data": dragged}
+        mouse.send("Input.dispatchDragEvent", event)
+    expect(page.locator(".tile .eye")).to_have_count(6)
+    (job,) = client.get("/jobs?kind=localize&limit=1").json()["items"]
+    assert client.wait(job)["result"]["labels"]["identities"] == 3
+
+    page.context.grant_permissions(["clipboard-write"])
+    page.evaluate(
+        """(bytes) => {
+            const png = new Blob([new Uint8Array(bytes)], { type: "image/png" });
+            return navigator.clipboard.write([new ClipboardItem({ [png.type]: png })]);
+        }""",
+        list(next(iter(eyes().values()))),
+    )
+    page.keyboard.press("Control+V")
+    expect(page.get_by_role("img", name="Strip of image.png")).to_be_visible()
+
+
 def test_a_folder_is_enrolled_and_learned_from(page, client, tmp_path):
-    files = eyes(seed=6)
-    for name, data in files.items():
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_bytes(data)
+    write_folder(tmp_path, eyes(seed=6))
     page.goto("/#/eyes")
     page.locator("[webkitdirectory]").set_input_files(tmp_path)
     expect(page.locator(".tile .eye")).to_have_count(6)

@@ -1,6 +1,5 @@
 """Following, browsing, validating, cancelling and deleting jobs."""
 
-import csv
 import io
 import re
 
@@ -10,11 +9,11 @@ from playwright.sync_api import expect
 
 from collarette.core import images
 from tests.page.visiting import button, confirm, job_ids, settled, shown_job
+from tests.zips import parsed
 
 
 def rows(client, job):
-    text = client.get(f"{job['links']['files']}/eyes.csv").text
-    return list(csv.DictReader(io.StringIO(text)))
+    return parsed(client.get(f"{job['links']['files']}/eyes.csv").content)
 
 
 def test_a_database_is_browsed_without_reading_its_whole_table(page, client, database):

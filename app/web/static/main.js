@@ -5,6 +5,7 @@ import { sweep } from "./api/scratch.js";
 import { h } from "./dom.js";
 import { clearToast, notice } from "./parts/feedback.js";
 import { startMasthead } from "./parts/masthead.js";
+import { successiveSignals } from "./signals.js";
 import { designView } from "./views/design.js";
 import { eyesView } from "./views/eyes.js";
 import { jobView } from "./views/job.js";
@@ -22,12 +23,10 @@ const VIEWS = new Map([
 ]);
 
 const main = document.querySelector("main");
-let leave = new AbortController();
+const nextVisit = successiveSignals();
 
 async function show() {
-  leave.abort();
-  leave = new AbortController();
-  const { signal } = leave;
+  const signal = nextVisit();
   const [path, query] = location.hash.slice(2).split("?");
   const [name, id = ""] = (path || "design").split("/");
   for (const link of document.querySelectorAll(".masthead nav a")) {

@@ -2,6 +2,7 @@
 
 import { openTable } from "../api/table.js";
 import { fill, h } from "../dom.js";
+import { successiveSignals } from "../signals.js";
 import { sentence, whole } from "../words.js";
 import { eyePicture } from "./eye.js";
 import { action, eventually, report } from "./feedback.js";
@@ -21,12 +22,10 @@ export async function gallery(job, signal) {
     return h("section.stage", head, first.rows.map(full));
   }
   const sheet = h("ul.sheet");
-  let turned = new AbortController();
+  const nextPage = successiveSignals(signal);
 
   function show(rows) {
-    turned.abort();
-    turned = new AbortController();
-    const shown = AbortSignal.any([signal, turned.signal]);
+    const shown = nextPage();
     fill(
       sheet,
       rows.map((row, at) => tile(job, row, shown, () => inspect(job, rows, at))),

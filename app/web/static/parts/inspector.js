@@ -1,6 +1,7 @@
 // Everything about one eye: its picture, strip, quality, capture and interaction map.
 
 import { fill, h, newId } from "../dom.js";
+import { successiveSignals } from "../signals.js";
 import { figure, label, sentence } from "../words.js";
 import { present } from "./dialogs.js";
 import { eyePicture, stripPicture } from "./eye.js";
@@ -66,14 +67,12 @@ export function inspection(job, row, signal) {
 /** Open one of some rows in a dialog. The arrow keys step through the others. */
 export async function inspect(job, rows, at) {
   const [title, body] = [h("h2.name", { id: newId() }), h("div")];
-  let shown = new AbortController();
+  const nextImage = successiveSignals();
 
   function step(by) {
     at = (at + by + rows.length) % rows.length;
-    shown.abort();
-    shown = new AbortController();
     title.textContent = rows[at].image;
-    fill(body, inspection(job, rows[at], shown.signal));
+    fill(body, inspection(job, rows[at], nextImage()));
   }
 
   const button = (text, onclick, more) => h("button", { type: "button", onclick, ...more }, text);
@@ -94,7 +93,7 @@ export async function inspect(job, rows, at) {
   );
   step(0);
   await present(dialog);
-  shown.abort();
+  nextImage();
 }
 
 function meter(row, name, { low = 0, max = 100, high = max }) {

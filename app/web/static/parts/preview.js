@@ -4,6 +4,7 @@ import { pause } from "../api/http.js";
 import { withScratchJob } from "../api/scratch.js";
 import { openTable } from "../api/table.js";
 import { fill, h } from "../dom.js";
+import { successiveSignals } from "../signals.js";
 import { duration } from "../words.js";
 import { eyePicture, stripPicture } from "./eye.js";
 import { notice } from "./feedback.js";
@@ -21,7 +22,7 @@ export function preview(leaving, onOutcome) {
   const eyes = h("div.preview", Array.from({ length: IDENTITIES }, blank));
   const fault = h("div");
   const status = h("p.status", { role: "status" });
-  let outdated = new AbortController();
+  const nextPreview = successiveSignals(leaving);
   let latest = null;
 
   async function show(spec) {
@@ -33,9 +34,7 @@ export function preview(leaving, onOutcome) {
       label_maps: false,
     };
     if (latest === (latest = JSON.stringify(small))) return;
-    outdated.abort();
-    outdated = new AbortController();
-    const signal = AbortSignal.any([leaving, outdated.signal]);
+    const signal = nextPreview();
     const began = performance.now();
     eyes.ariaBusy = "true";
     status.textContent = "Drawing…";

@@ -12,6 +12,7 @@ import { heading } from "../parts/figures.js";
 import { progressDial } from "../parts/progress.js";
 import { result } from "../parts/results.js";
 import { downloadButton, furtherUses, removal } from "../parts/summary.js";
+import { successiveSignals } from "../signals.js";
 import { bytes, counted, percent } from "../words.js";
 
 const USER = {
@@ -26,8 +27,9 @@ const held = { files: [], job: null, user: undefined };
 export async function eyesView({ signal }) {
   const [found, answer, chosen] = [h("div.stack"), h("div.stack"), h("p.status")];
   answer.ariaLive = "polite";
-  let outdated = new AbortController();
-  let current = AbortSignal.any([signal, outdated.signal]);
+  const nextFiles = successiveSignals();
+  let replaced = nextFiles();
+  const current = () => AbortSignal.any([signal, replaced]);
 
   /** Send the files, showing how far they have gone. Leaving the view does not stop that. */
   function send(kind, fields, place) {
@@ -35,13 +37,11 @@ export async function eyesView({ signal }) {
     fill(place, line);
     const onUpload = (share) =>
       (line.textContent = share < 1 ? `Sent ${percent(share)}` : "Working…");
-    return start(kind, { files: held.files, ...fields }, { onUpload, signal: outdated.signal });
+    return start(kind, { files: held.files, ...fields }, { onUpload, signal: replaced });
   }
 
   function hold(files) {
-    outdated.abort();
-    outdated = new AbortController();
-    current = AbortSignal.any([signal, outdated.signal]);
+    replaced = nextFiles();
     Object.assign(held, { files, job: null });
     fill(answer);
     showHeld();
@@ -49,7 +49,7 @@ export async function eyesView({ signal }) {
 
   async function showHeld() {
     const { files } = held;
-    const [size, mine] = [files.reduce((sum, file) => sum + file.size, 0), current];
+    const [size, mine] = [files.reduce((sum, file) => sum + file.size, 0), current()];
     chosen.textContent = files.length ? `${counted(files.length, "file")}, ${bytes(size)}` : "";
     matching.disabled = !files.length;
     everyone.hidden = true;
@@ -80,7 +80,7 @@ export async function eyesView({ signal }) {
   }
 
   async function ask(kind, fields) {
-    const mine = current;
+    const mine = current();
     showFaults(controls);
     if ("user" in fields && !fields.user) {
       showFaults(controls, [{ field: "user", detail: "Type the user’s name first." }]);

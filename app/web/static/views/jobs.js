@@ -11,6 +11,7 @@ import { badge, heading, row } from "../parts/figures.js";
 import { listing } from "../parts/listing.js";
 import { share } from "../parts/progress.js";
 import { removal, subject, title } from "../parts/summary.js";
+import { successiveSignals } from "../signals.js";
 import { label, moment, shortId } from "../words.js";
 
 const COLUMNS = ["Job", "What", "Started", "Status", h("span.unseen", "Actions")];
@@ -18,7 +19,7 @@ const REFRESH_MILLISECONDS = 1500;
 
 export async function jobsView({ signal }) {
   const [filters, place] = [{}, h("div")];
-  let outdated = new AbortController();
+  const nextList = successiveSignals(signal);
 
   async function filter(name) {
     const options = [["", "Any"], ...(await jobFilter(name)).map((each) => [each, label(each)])];
@@ -26,9 +27,7 @@ export async function jobsView({ signal }) {
   }
 
   function list() {
-    outdated.abort();
-    outdated = new AbortController();
-    const shown = AbortSignal.any([signal, outdated.signal]);
+    const shown = nextList();
     const empty = Object.values(filters).some(Boolean)
       ? nothingYet("No such jobs", "Try a wider filter.")
       : nothingYet(
