@@ -11,7 +11,7 @@ import pytest
 
 from collarette.core.synthesis import Spec
 from tests.service.harness import Service, eyes
-from tests.zips import zipped
+from tests.zips import write_folder, zipped
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -52,9 +52,8 @@ def test_examples_run(page, language, url, tmp_path):
     files = eyes(identities=4, samples=3)
     first, again, _, other, *_ = files.values()
     loose = {"eye.png": first, "eye2.png": again, "other.png": other, "eyes.zip": zipped(files)}
-    for name, data in (loose | {f"eyes/{name}": data for name, data in files.items()}).items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_bytes(data)
+    write_folder(tmp_path, loose)
+    write_folder(tmp_path / "eyes", files)
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     done = subprocess.run(
         [*INTERPRETERS[language], script],

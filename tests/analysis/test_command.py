@@ -1,8 +1,5 @@
 import io
 import json
-import subprocess
-import sys
-import zipfile
 
 import numpy as np
 import pytest
@@ -11,6 +8,7 @@ from collarette.core import images
 from collarette.core.analysis import describe
 from collarette.core.analysis.settings import Analysis
 from collarette.core.errors import InputError, NoIrisError
+from tests.zips import write_folder
 
 
 def weave(side=96):
@@ -19,27 +17,12 @@ def weave(side=96):
     return np.random.default_rng(0).normal(waves, 4).astype(np.uint8)
 
 
-def test_the_command_analyzes_eyes_strips_and_textures(tmp_path, close_samples, strips):
+def test_the_command_analyzes_eyes_strips_and_textures(collarette, tmp_path, close_samples, strips):
     pictures = {"a-eye": close_samples[0].eye.image, "b-weave": weave()}
     pictures |= {"c-strip": strips[0][0].pixels, "d-blank": weave() * 0}
-    (tmp_path / "in").mkdir()
-    for name, pixels in pictures.items():
-        (tmp_path / "in" / f"{name}.png").write_bytes(images.encode(pixels))
-    options = [
-        "in",
-        "-o",
-        "out.zip",
-        "--json",
-        "--workers",
-        "1",
-        "--refine",
-        "--sweeps",
-        "10",
-        "--pictures",
-        "2",
-    ]
-    command = [sys.executable, "-P", "-m", "collarette.app.cli", "analyze", *options]
-    result = json.loads(subprocess.check_output(command, cwd=tmp_path))
+    write_folder(tmp_path, {f"{name}.png": images.encode(each) for name, each in pictures.items()})
+    options = ["--workers", 1, "--refine", "--sweeps", 10, "--pictures", 2]
+    result, files = collarette("analyze", tmp_path, *options)
 
     eye, texture, strip, blank = result["structures"]
     assert (result["ok"], result["failed"]) == (3, 1)
@@ -49,17 +32,13 @@ def test_the_command_analyzes_eyes_strips_and_textures(tmp_path, close_samples, 
     assert all(np.mod(clique["offset"], (8, 12)).sum() == 0 for clique in texture["strongest"])
     assert set(strip["files"]) == {"data", "histograms", "sample"}
 
-    archive = zipfile.ZipFile(tmp_path / "out.zip")
     for name in ("lattice", "curve", "map", "cliques", "structure", "sample"):
-        assert images.decode(archive.read(eye["files"][name])).std() > 5
-    data = json.loads(archive.read(eye["files"]["data"]))
+        assert images.decode(files[eye["files"][name]]).std() > 5
+    data = json.loads(files[eye["files"]["data"]])
     assert (len(data["published"]), len(data["discriminative"])) == (450, 450)
     assert np.shape([family["refined"] for family in data["gibbs"]["families"]]) == (32, 31)
-    assert np.load(io.BytesIO(archive.read(eye["files"]["histograms"])))["counts"].shape == (
-        4500,
-        31,
-    )
-    assert archive.read("images.csv").count(b"\n") == 5
+    assert np.load(io.BytesIO(files[eye["files"]["histograms"]]))["counts"].shape == (4500, 31)
+    assert files["images.csv"].count(b"\n") == 5
 
 
 def test_a_refined_sample_has_the_periods_of_its_texture_and_follows_the_seed():

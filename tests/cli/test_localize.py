@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from collarette.core import images
-from tests.zips import rows, zipped
+from tests.zips import rows, write_folder, zipped
 
 
 def test_our_own_archive_is_its_own_ground_truth(collarette, database, tmp_path):
@@ -25,8 +25,7 @@ def test_our_own_archive_is_its_own_ground_truth(collarette, database, tmp_path)
 def test_a_bad_file_fails_its_own_row(collarette, database, tmp_path):
     eye = database[rows(database)[0]["image"]]
     blank = images.encode(np.full((200, 200), 90, np.uint8))
-    for name, data in {"=a.png": eye, "b.png": eye[:999], "c.png": blank, "d.txt": b"d"}.items():
-        (tmp_path / name).write_bytes(data)
+    write_folder(tmp_path, {"=a.png": eye, "b.png": eye[:999], "c.png": blank, "d.txt": b"d"})
     result, files = collarette("localize", tmp_path)
     good, cut, empty = rows(files)
     assert (good["image"], good["status"], good["identity"]) == ("'=a.png", "ok", "")

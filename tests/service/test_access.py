@@ -27,6 +27,8 @@ def test_every_route_but_health_needs_a_key(team):
 
 
 def test_an_owner_has_no_way_to_anothers_job(team, anns):
+    own = team.other.run("/localize", files=upload(eyes()))["id"]
+
     def answers(job_id):
         path = f"/jobs/{job_id}"
         return [
@@ -37,6 +39,11 @@ def test_an_owner_has_no_way_to_anothers_job(team, anns):
             problem(team.other.post(f"{path}/cancel"), 404),
             problem(team.other.delete(path), 404),
             problem(team.other.post("/synthesize", json={"source": job_id}), 422),
+            problem(team.other.post("/validate", json={"database": job_id}), 422),
+            *(
+                problem(team.other.post("/validate", json={"database": own, field: job_id}), 422)
+                for field in ("reference", "textures")
+            ),
         ]
 
     assert answers(anns["id"]) == answers("0" * 32)

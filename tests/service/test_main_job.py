@@ -1,7 +1,5 @@
 """Eyes in, a synthetic database out."""
 
-import csv
-import io
 import subprocess
 import zipfile
 
@@ -10,10 +8,11 @@ import numpy as np
 from collarette.core import images
 from tests.service.harness import COLLARETTE, contents, eyes, upload, zipped
 from tests.service.servers import until
+from tests.zips import parsed
 
 
 def rows(archive):
-    return list(csv.DictReader(io.StringIO(archive.read("eyes.csv").decode("utf-8-sig"))))
+    return parsed(archive.read("eyes.csv"))
 
 
 def test_a_database_needs_no_upload(client):

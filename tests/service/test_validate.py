@@ -4,6 +4,7 @@ import subprocess
 import pytest
 
 from tests.service.harness import COLLARETTE, eyes, problem, zipped
+from tests.zips import write_folder
 
 SPEC = {"identities": 3, "samples": 2, "seed": 5, "difficulty": "ideal"}
 
@@ -43,9 +44,7 @@ def test_a_bad_request_names_its_fault(embedded, body, named):
 
 
 def test_the_command_validates_a_folder(tmp_path):
-    for name, data in eyes(2, 2).items():
-        (tmp_path / "eyes" / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / "eyes" / name).write_bytes(data)
+    write_folder(tmp_path / "eyes", eyes(2, 2))
     command = [*COLLARETTE, "validate", "eyes", "--reference", "eyes", "-o", "out.zip", "--json"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     result = json.loads(done.stdout)

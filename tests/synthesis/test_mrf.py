@@ -1,6 +1,5 @@
 """The default, coherent search."""
 
-import dataclasses
 import itertools
 
 import numpy as np
@@ -13,7 +12,8 @@ from collarette.core.synthesis import anatomy, bank, mrf, privacy
 from collarette.core.synthesis.mrf import coherent, disguise, patches, seams
 from collarette.core.synthesis.mrf.index import COLUMNS
 from collarette.core.synthesis.mrf.patches import COLUMN, LEFT, MIRRORED, ROW, STRIP, TOP
-from collarette.core.synthesis.texture import Examples, Texture
+from collarette.core.synthesis.texture import Texture
+from tests.synthesis.examples import some
 
 DEFAULTS = mrf.Mrf()
 
@@ -35,10 +35,6 @@ def irises(model):
 
 def drawn(model, count):
     return np.stack([mrf.draw(model, DEFAULTS, 1, n, 0).texture.values for n in range(count)])
-
-
-def some(examples, chosen):
-    return Examples(*(array[chosen] for array in dataclasses.astuple(examples)))
 
 
 def strips_of(irises):

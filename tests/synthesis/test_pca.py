@@ -1,4 +1,3 @@
-import dataclasses
 import json
 
 import numpy as np
@@ -12,7 +11,7 @@ from collarette.core.synthesis import anatomy, pca, privacy
 from collarette.core.synthesis.pca import basis
 from collarette.core.synthesis.pca.model import GREY, class_centre
 from collarette.core.synthesis.pca.settings import Pca
-from collarette.core.synthesis.texture import Examples
+from tests.synthesis.examples import some
 
 DEFAULTS, SMALL = Pca(), Pca(components=12)
 
@@ -33,10 +32,6 @@ def either(request, examples):
     return pca.learn(examples, settings, 7, photographed=False), settings
 
 
-def pick(examples, numbers):
-    return Examples(*(field[numbers] for field in dataclasses.astuple(examples)))
-
-
 def values(model, settings, identity, attempt=0):
     return pca.draw(model, settings, 7, identity, attempt).texture.values
 
@@ -53,7 +48,7 @@ def test_centres_are_t_plus_m_apart_and_in_bounds_at_any_number_and_attempt(eith
 
 def test_a_published_redraw_from_a_real_source_takes_a_cell_of_its_own(examples):
     settings = Pca(form="published", components=12)
-    model = pca.learn(pick(examples, np.arange(20)), settings, 7, photographed=True)
+    model = pca.learn(some(examples, np.arange(20)), settings, 7, photographed=True)
     centres = [class_centre(model, settings, 7, n, turn) for n in range(30) for turn in range(20)]
     assert pdist(centres).min() >= model.spacing
     assert model.capacity >= 2_000_000
@@ -107,7 +102,7 @@ def test_super_resolution_restores_the_fine_contrast_without_seams(model, exampl
 
 
 def test_lids_are_not_learned(examples):
-    few = pick(examples, np.arange(20))
+    few = some(examples, np.arange(20))
     few.masks[:, 25:, 280:490] = 0
     few.masks[0] = 0
     few.pixels[few.masks != CLEAR] = 255
@@ -121,7 +116,7 @@ def test_lids_are_not_learned(examples):
 
 
 def test_extension_widens_the_bounds(examples):
-    few = pick(examples, np.arange(20))
+    few = some(examples, np.arange(20))
     tight, wide = (
         pca.learn(few, Pca(form="published", components=12, extension=share), 7, False).grid
         for share in (0, 0.5)
@@ -143,7 +138,7 @@ def test_more_classes_than_fit_is_an_error(either):
 
 def test_a_threshold_wider_than_the_bounds_leaves_one_class(examples):
     settings = Pca(components=12, T=50_000, M=0)
-    model = pca.learn(pick(examples, np.arange(20)), settings, 7, photographed=False)
+    model = pca.learn(some(examples, np.arange(20)), settings, 7, photographed=False)
     assert pca.describe(model, settings)["capacity"] == 1
     assert values(model, settings, 0).min() > 0
 
@@ -151,9 +146,9 @@ def test_a_threshold_wider_than_the_bounds_leaves_one_class(examples):
 @pytest.mark.parametrize("numbers", [np.arange(1), np.arange(75), np.arange(90) % 3])
 def test_too_few_training_eyes_is_an_error(examples, numbers):
     with pytest.raises(InputError, match="Too few training eyes"):
-        pca.learn(pick(examples, numbers), DEFAULTS, 7, photographed=False)
+        pca.learn(some(examples, numbers), DEFAULTS, 7, photographed=False)
 
 
 def test_copies_cannot_make_up_the_components(examples):
     with pytest.raises(InputError, match="too alike"):
-        pca.learn(pick(examples, np.arange(80) % 10), Pca(form="published"), 7, False)
+        pca.learn(some(examples, np.arange(80) % 10), Pca(form="published"), 7, False)

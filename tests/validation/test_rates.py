@@ -10,7 +10,7 @@ from collarette.core.validation import rates
 scores = st.lists(st.integers(0, 30).map(float), min_size=1, max_size=40)
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
+@settings(max_examples=300)
 @given(scores, scores)
 def test_eer_is_pyeers(genuine, impostor):
     _, fmr, fnmr = calculate_roc(genuine, impostor, ds_scores=True)
@@ -18,7 +18,6 @@ def test_eer_is_pyeers(genuine, impostor):
     assert rates.eer(genuine, impostor) == pytest.approx(get_eer_values(fmr, fnmr)[3])
 
 
-@settings(derandomize=True, deadline=None)
 @given(scores, scores, st.floats(0, 1))
 def test_fnmr_is_the_least_that_keeps_within_the_fmr(genuine, impostor, fmr):
     same, different = np.array(genuine), np.array(impostor)
