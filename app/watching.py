@@ -51,7 +51,7 @@ class Watcher:
         self._closing = True
 
     async def _serve(self) -> None:
-        first_seen: dict[str, float] = {}
+        began: dict[str, float] = {}
         while self._readers:
             self._asked.clear()
             readers, self._readers = self._readers[:_BATCH], self._readers[_BATCH:]
@@ -65,9 +65,11 @@ class Watcher:
             now = time.monotonic()
             waiting = [r for r in readers if not self._answer(r, rows.get(r.job_id), now)]
             self._readers += waiting
-            first_seen = {r.job_id: first_seen.get(r.job_id, now) for r in waiting}
+            began = {
+                r.job_id: began.get(r.job_id, now - (rows[r.job_id].elapsed or 0)) for r in waiting
+            }
             if waiting:
-                age = now - max(first_seen.values())
+                age = now - max(began.values())
                 with contextlib.suppress(TimeoutError):
                     async with asyncio.timeout(min(max(age / 20, _PAUSES[0]), _PAUSES[1])):
                         await self._asked.wait()

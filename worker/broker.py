@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import sqlite3
+import time
 
 from celery import Celery
 from kombu.transport.sqlalchemy import Transport
@@ -12,7 +13,9 @@ from collarette.worker.config import Config
 
 WAKE = "collarette.wake"
 _QUEUE = "collarette"
-_POLL_SECONDS = 0.05  # embedded only: the delay before a job starts, against idle CPU
+# Embedded only: the delay before a job starts, against idle CPU. Jobs come in runs, so a worker
+# looks more often for a while after each.
+_POLL_SECONDS, _EAGER_POLL_SECONDS, _EAGER_SECONDS = 0.05, 0.005, 1
 
 log = logging.getLogger(__name__)
 
@@ -22,9 +25,11 @@ class Broker:
 
     def __init__(self, config: Config) -> None:
         self._file = None if config.broker_url else config.data_dir / "broker.db"
+        self._eager_until = 0.0
         options: dict[str, object] = {"max_retries": 0}
         if self._file:
-            Transport.polling_interval = _POLL_SECONDS  # as an option, it would reach SQLAlchemy
+            # As an option, it would reach SQLAlchemy.
+            Transport.polling_interval = property(lambda _: self._poll_seconds())
             options["creator"] = self._connect_to_file
         elif str(config.broker_url).startswith(("redis://", "rediss://", "redis+socket://")):
             options |= {"socket_connect_timeout": 1, "socket_timeout": 3, "socket_keepalive": True}
@@ -53,6 +58,10 @@ class Broker:
         except Exception as error:
             log.warning("could not wake a worker: %s", error, extra={"job": job_id})
 
+    def expect_more(self) -> None:
+        """Note that this worker has just served a message."""
+        self._eager_until = time.monotonic() + _EAGER_SECONDS
+
     def declare(self) -> None:
         """Make sure of the queue. Raises if the broker is out of reach."""
         with self.celery.connection_for_write() as connection:
@@ -63,6 +72,9 @@ class Broker:
         if self._file:
             with contextlib.closing(self._connect_to_file()) as connection, connection:
                 connection.execute("DELETE FROM kombu_message WHERE NOT visible")
+
+    def _poll_seconds(self) -> float:
+        return _EAGER_POLL_SECONDS if time.monotonic() < self._eager_until else _POLL_SECONDS
 
     def _connect_to_file(self) -> sqlite3.Connection:
         connection = sqlite3.connect(str(self._file), timeout=10, check_same_thread=False)

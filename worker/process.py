@@ -35,6 +35,7 @@ def main() -> None:
     @celery.task(name=broker.WAKE)  # type: ignore[untyped-decorator]
     def wake(job_id: str) -> None:
         runner.drain()
+        backend.broker.expect_more()
 
     warm_up = functools.partial(warming.warm_up, runner.idle)
     duties: list[Callable[[], None]] = [_follow_supervisor, warm_up, runner.beat]
