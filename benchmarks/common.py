@@ -1,11 +1,9 @@
 """What the benchmarks share."""
 
 import json
-import os
 import re
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -24,6 +22,10 @@ from tests.service.harness import COLLARETTE
 Item = TypeVar("Item")
 
 _MEGABYTES_A_KIB = 1024 / 1e6
+# A process inherits its parent's peak memory, so a small one has to start the command.
+_MEASURE = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print("", *resource.getrusage(resource.RUSAGE_CHILDREN)[:3], file=sys.stderr)"""
 
 
 def labelled_images(folder: Path) -> Iterator[tuple[Path, str, Grey]]:
@@ -91,18 +93,11 @@ class Run(NamedTuple):
 def collarette(*arguments: object, **options: object) -> Run:
     """Run a command of `collarette` with `--json`. `options` become `--name=value`."""
     named = (f"--{name}={value}" for name, value in options.items())
-    command = [*COLLARETTE, *map(str, arguments), *named, "--json"]
+    command = [sys.executable, "-Sc", _MEASURE, *COLLARETTE, *map(str, arguments), *named, "--json"]
     start = time.perf_counter()
-    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
-        process = subprocess.Popen(command, stdout=out, stderr=errors)
-        _, process.returncode, used = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        out.seek(0), errors.seek(0)
-        if process.returncode:
-            sys.exit(errors.read().decode())
-        return Run(
-            json.load(out),
-            seconds,
-            used.ru_utime + used.ru_stime,
-            used.ru_maxrss * _MEGABYTES_A_KIB,
-        )
+    done = subprocess.run(command, capture_output=True, text=True)
+    seconds = time.perf_counter() - start
+    if done.returncode:
+        sys.exit(done.stderr)
+    user, system, kibibytes = map(float, done.stderr.split()[-3:])
+    return Run(json.loads(done.stdout), seconds, user + system, kibibytes * _MEGABYTES_A_KIB)

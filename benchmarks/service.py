@@ -1,5 +1,6 @@
-"""The service under load, over loopback: latency, throughput, and one very large job.
+"""The service under load, over loopback: its start, latency, throughput, and a very large job.
 
+    python -m benchmarks.service first
     python -m benchmarks.service latency [--team]
     python -m benchmarks.service throughput [--team] [--identities 1000]
     python -m benchmarks.service large [--team] [--identities 10000 --samples 51] [--validate]
@@ -24,10 +25,11 @@ import psutil
 
 from benchmarks.common import collarette, peak_megabytes
 from collarette.core.settings import Json
-from tests.service.harness import Service, eyes, upload
+from tests.service.harness import COLLARETTE, Service, eyes, upload
 from tests.service.servers import Postgres, Redis, until
 
 _HUGE = {"identities": 20_000, "samples": 5, "format": "jpeg", "seed": 1}
+_PREVIEW = {"identities": 3, "samples": 2, "strips": True}
 
 
 @contextlib.contextmanager
@@ -80,6 +82,20 @@ async def _poll(port: int, paths: list[str], seconds: float, pause: float) -> st
 
     await asyncio.gather(*(client(path, pause * n / len(paths)) for n, path in enumerate(paths)))
     return f"{_spread(times)}, {errors} errors"
+
+
+def first(options: argparse.Namespace) -> None:
+    """`--help`; then, with nothing compiled, the first database and a preview's job after it."""
+    start = time.perf_counter()
+    subprocess.run([*COLLARETTE, "--help"], check=True, capture_output=True)
+    print(f"--help: {time.perf_counter() - start:.2f} s")
+    with tempfile.TemporaryDirectory(dir=options.scratch) as name:
+        folder, start = Path(name), time.perf_counter()
+        with Service(folder, options.workers, {"NUMBA_CACHE_DIR": f"{name}/numba"}) as service:
+            for what, spec in (("first database", {}), ("preview", _PREVIEW)):
+                service.client.archive(service.client.run("/synthesize", json=spec))
+                print(f"{what}: {time.perf_counter() - start:.2f} s")
+                start = time.perf_counter()
 
 
 def latency(options: argparse.Namespace) -> None:
@@ -196,6 +212,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
     sizes: dict[Any, dict[str, int]] = {
+        first: {"workers": 2},
         latency: {"workers": 2, "count": 100, "clients": 200, "seconds": 10},
         throughput: {"identities": 1000, "samples": 4},
         large: {"workers": 2, "identities": 10_000, "samples": 51},
@@ -203,7 +220,8 @@ def main() -> None:
     for function, defaults in sizes.items():
         command = commands.add_parser(function.__name__, help=function.__doc__)
         command.set_defaults(run=function)
-        command.add_argument("--team", action="store_true", help="use Postgres and Redis")
+        if function is not first:
+            command.add_argument("--team", action="store_true", help="use Postgres and Redis")
         command.add_argument("--scratch", type=Path, help="a folder for the service's data")
         for name, default in defaults.items():
             command.add_argument(f"--{name}", type=int, default=default)
