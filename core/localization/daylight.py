@@ -1,12 +1,15 @@
 """The boundaries of an iris in visible light, where the limbus is plain and the pupil faint."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import cv2
 import numpy as np
 
 from collarette.core.eye import Contour, Grey
 from collarette.core.localization import contours
 from collarette.core.localization import integro_differential as operator
-from collarette.core.localization.pyramid import Pyramid, Window, without_glints
+from collarette.core.localization.pyramid import Pyramid, Window, as_grey, without_glints
 from collarette.core.planes import blur
 
 _SURVEYED = 100  # pixels along the shorter side, from which the median is taken
@@ -33,13 +36,22 @@ _EDGE_WEIGHT = 20  # log odds of an edge all round; more follows faint pupils, a
 _PLAIN_EDGE = 0.92  # of a perfect edge; fainter ones, followed, wander
 
 
-def levelled(pixels: Grey) -> Grey:
-    """An RGB image under the gamma that brings its median red, which is skin's, to the usual."""
-    stride = max(min(pixels.shape[:2]) // _SURVEYED, 1)
-    median = np.clip(np.median(pixels[::stride, ::stride, 0]), 1, 254)
-    gamma = np.clip(np.log(_USUAL_RED / 255) / np.log(median / 255), *_GAMMAS)
-    curve = np.rint(255 * np.linspace(0, 1, 256) ** gamma).astype(np.uint8)
-    return np.asarray(cv2.LUT(pixels, curve), np.uint8)
+@dataclass(frozen=True, eq=False)
+class Colour:
+    """An RGB image at a standard gamma, and the pyramid of its red channel."""
+
+    pixels: Grey
+    red: Pyramid
+
+    @classmethod
+    def of(cls, pixels: Grey) -> Self:
+        """The gamma is the one that brings the median red, which is skin's, to the usual."""
+        stride = max(min(pixels.shape[:2]) // _SURVEYED, 1)
+        median = np.clip(np.median(pixels[::stride, ::stride, 0]), 1, 254)
+        gamma = np.clip(np.log(_USUAL_RED / 255) / np.log(median / 255), *_GAMMAS)
+        curve = np.rint(255 * np.linspace(0, 1, 256) ** gamma).astype(np.uint8)
+        levelled = np.asarray(cv2.LUT(pixels, curve), np.uint8)
+        return cls(levelled, Pyramid(as_grey(levelled)))
 
 
 def usual_pupil(iris: Contour) -> Contour:

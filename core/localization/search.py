@@ -38,11 +38,10 @@ def localize(pixels: Grey) -> Found:
     image = as_grey(pixels)
     if min(image.shape) < _SMALLEST_SIDE:
         raise NoIrisError("no iris: the image is too small to show one")
-    if pixels.ndim == 3:
-        pixels = daylight.levelled(pixels)
-    pyramid = Pyramid(as_grey(pixels))
+    pyramid = Pyramid(image)
+    colour = daylight.Colour.of(pixels) if pixels.ndim == 3 else None
     best = None
-    for reading in _readings(pixels, pyramid):
+    for reading in _readings(pyramid, colour):
         if best is None or reading.confidence > best.confidence:
             best = reading
         if best.confidence >= _CONVINCING:
@@ -51,21 +50,24 @@ def localize(pixels: Grey) -> Found:
         raise NoIrisError("no iris: the image is blank, or has nothing dark and round in it")
     if best.confidence < LEAST_CONFIDENCE:
         raise NoIrisError(f"no iris: {best.doubt}")
-    geometry = refine(pyramid, best)
+    geometry = refine(colour.red if colour and best.pupil_guessed else pyramid, best)
     mask = masks.draw(image, geometry)
     if not mask.any():
         raise NoIrisError("no iris: the eye is closed")
     return Found(image, geometry, mask, best.confidence)
 
 
-def _readings(pixels: Grey, pyramid: Pyramid) -> Iterator[Reading]:
+def _readings(pyramid: Pyramid, colour: daylight.Colour | None) -> Iterator[Reading]:
     """Ways to see an eye in the image, the likeliest first."""
     first, last = (pyramid.first_within(area) for area in (_FIRST_AREA, _LAST_AREA))
     finer = (range(level, level + 1) for level in reversed(range(max(last, 1), first)))
     for levels in (range(first, len(pyramid.levels)), *finer):
-        discs = candidates.dark_discs(pyramid, levels, _DISCS * (1 if pixels.ndim == 2 else 3))
-        darks = [_as_dark_iris(pixels, pyramid, disc) for disc in discs if pixels.ndim == 3]
-        wider = [_around(pixels, pyramid, dark.iris) for dark in darks]
+        if colour:
+            discs = candidates.dark_discs(colour.red, levels, 3 * _DISCS)
+            darks = [_as_dark_iris(colour, disc) for disc in discs]
+            wider = [_around(colour, dark.iris) for dark in darks]
+        else:
+            discs, darks, wider = candidates.dark_discs(pyramid, levels, _DISCS), [], []
         if plausible := [dark for dark in darks + wider if dark.confidence >= LEAST_CONFIDENCE]:
             # A pupil in a brown iris can pass for an iris in skin, so small discs give way.
             largest = max(plausible, key=lambda dark: dark.confidence**2 * dark.iris.r).iris.r
@@ -86,19 +88,19 @@ def _as_pupil(pyramid: Pyramid, disc: Contour) -> Iterator[Reading]:
         yield evidence.by_pupil(pyramid, pupil, iris)
 
 
-def _as_dark_iris(pixels: Grey, pyramid: Pyramid, disc: Contour) -> Reading:
+def _as_dark_iris(colour: daylight.Colour, disc: Contour) -> Reading:
     iris = disc
     for _ in range(2):  # the disc may be far from centred
-        iris = candidates.limbus_around(pyramid, Contour(iris.x, iris.y, iris.r * 0.6), 2.3)
-    return _by_colour(pixels, pyramid, iris)
+        iris = candidates.limbus_around(colour.red, Contour(iris.x, iris.y, iris.r * 0.6), 2.3)
+    return _by_colour(colour, iris)
 
 
-def _around(pixels: Grey, pyramid: Pyramid, dark: Contour) -> Reading:
+def _around(colour: daylight.Colour, dark: Contour) -> Reading:
     """What passes for a dark iris may be a pupil, or the part of an iris before a reflection."""
     inner = Contour(dark.x, dark.y, 0.8 * dark.r)
-    return _by_colour(pixels, pyramid, candidates.limbus_around(pyramid, inner))
+    return _by_colour(colour, candidates.limbus_around(colour.red, inner))
 
 
-def _by_colour(pixels: Grey, pyramid: Pyramid, circle: Contour) -> Reading:
-    iris = daylight.limbus(pyramid, circle)
-    return evidence.by_colour(pixels, daylight.usual_pupil(iris), iris)
+def _by_colour(colour: daylight.Colour, circle: Contour) -> Reading:
+    iris = daylight.limbus(colour.red, circle)
+    return evidence.by_colour(colour.pixels, daylight.usual_pupil(iris), iris)
