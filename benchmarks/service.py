@@ -2,7 +2,7 @@
 
     python -m benchmarks.service first
     python -m benchmarks.service latency [--team]
-    python -m benchmarks.service throughput [--team] [--identities 1000]
+    python -m benchmarks.service throughput [--team] [--identities 600 --rounds 5]
     python -m benchmarks.service large [--team] [--identities 10000 --samples 51] [--validate]
 
 Each run starts its own service with the tests' harness. `--team` puts it on Postgres and Redis.
@@ -114,21 +114,26 @@ def latency(options: argparse.Namespace) -> None:
 def throughput(options: argparse.Namespace) -> None:
     """Images a second from request to zip on disk, by the service and by the command line."""
     spec = {"identities": options.identities, "samples": options.samples, "seed": 1}
-    count, rates = options.identities * options.samples, {}
-    for workers in (1, 2):
-        with warm_service(workers, options.team, options.scratch) as service:
-            out, start = service.folder / "out.zip", time.perf_counter()
-            job = _await(service, service.client.start("/synthesize", json=spec))
-            _download(service, job, out)
-            rates[workers] = count / (time.perf_counter() - start)
-        with tempfile.TemporaryDirectory(dir=options.scratch) as folder:
-            run = collarette("synthesize", **spec, workers=workers, out=Path(folder, "out.zip"))
-            alone = count / run.seconds
-        print(
-            f"{workers} workers: service {rates[workers]:.1f} images/s, "
-            f"command line {alone:.1f}, ratio {rates[workers] / alone:.2f}"
-        )
-    print(f"two workers against one: {rates[2] / rates[1]:.2f}")
+    rounds = [[_seconds(spec, n, options) for n in (1, 2)] for _ in range(options.rounds)]
+    served, commanded = (options.identities * options.samples / np.array(rounds)).T
+
+    def told(each: np.ndarray) -> str:
+        return "{:.2f} ({:.2f} to {:.2f})".format(*np.percentile(each, [50, 0, 100]))
+
+    for workers, (ours, alone) in enumerate(zip(served, commanded, strict=True), 1):
+        print(f"{workers} workers: {told(ours)} images/s, {told(ours / alone)} of the command's")
+    print(f"two workers against one: {told(served[1] / served[0])}")
+
+
+def _seconds(spec: Json, workers: int, options: argparse.Namespace) -> tuple[float, float]:
+    """The time of one database through the service, and through the command line."""
+    with warm_service(workers, options.team, options.scratch) as service:
+        out, start = service.folder / "out.zip", time.perf_counter()
+        _download(service, _await(service, service.client.start("/synthesize", json=spec)), out)
+        served = time.perf_counter() - start
+    with tempfile.TemporaryDirectory(dir=options.scratch) as folder:
+        run = collarette("synthesize", **spec, workers=workers, out=Path(folder, "out.zip"))
+    return served, run.seconds
 
 
 def large(options: argparse.Namespace) -> None:
@@ -214,7 +219,7 @@ def main() -> None:
     sizes: dict[Any, dict[str, int]] = {
         first: {"workers": 2},
         latency: {"workers": 2, "count": 100, "clients": 200, "seconds": 10},
-        throughput: {"identities": 1000, "samples": 4},
+        throughput: {"identities": 600, "samples": 4, "rounds": 5},
         large: {"workers": 2, "identities": 10_000, "samples": 51},
     }
     for function, defaults in sizes.items():
