@@ -14,6 +14,7 @@ from benchmarks.common import attempt, collarette, cpu_ms, labelled_images
 from collarette.core import images
 from collarette.core.eye import Grey
 from tests.validation import databases
+from tests.zips import write_folder
 
 PLANTED = 10
 """Duplicates, and leaks, that are planted in one database."""
@@ -95,9 +96,7 @@ def _label(name: str) -> str:
 
 
 def _written(folder: Path, pictures: Mapping[str, Grey]) -> Path:
-    for name, pixels in pictures.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(images.encode(pixels))
+    write_folder(folder, {name: images.encode(pixels) for name, pixels in pictures.items()})
     return folder
 
 

@@ -13,14 +13,14 @@ from collarette.core.localization.pyramid import Pyramid, Window, as_grey, witho
 from collarette.core.planes import blur
 
 _SURVEYED = 100  # pixels along the shorter side, from which the median is taken
-_USUAL_RED = 165
+_USUAL_RED = 165  # the grey of skin for which the signs in colour were set
 _GAMMAS = (0.5, 2)  # a stronger curve would distort the colours of a picture that is merely dark
 
 _OPEN = np.sin(contours.ANGLES) > -0.3  # the rays that the upper lid and its lashes spare
 _SETTLING = 3  # rounds
 
 _CELLS = 28  # the iris's radius in the view in which its pupil is sought
-_GLINT = 9  # cells; a wider reflection is left in, and a pupil any narrower could be filled
+_GLINT = 9  # cells; more fills wider reflections, and wears away more of the iris's detail
 _KNEE = 2  # times the iris's median gradient, so that contrast and gamma do not count
 _CENTRES = range(_CELLS - 5, _CELLS + 6)
 _PUPILS = operator.circles(_CELLS * np.geomspace(0.16, 0.7, 23), operator.arcs(-70, 90, 14))

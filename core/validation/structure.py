@@ -77,6 +77,7 @@ def assess(values: NDArray[np.float32]) -> Json:
         return result | dict.fromkeys(("score", "margin", "iris_like")) | {"reason": reason}
     medians, weights = np.median(measured, axis=0), np.array(list(SIGNS.values()))
     score, scores = float(medians @ weights), measured @ weights
+    # scipy.stats has this scaled median deviation, but is slow to load.
     spread = np.median(np.abs(scores - np.median(scores))) / NormalDist().inv_cdf(0.75)
     return result | {
         "signs": dict(zip(SIGNS, medians.tolist(), strict=True)),
