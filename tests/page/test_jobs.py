@@ -80,9 +80,9 @@ def test_an_eye_is_inspected_by_keyboard(page, client, database):
 
 
 def test_a_long_job_is_followed_cancelled_and_deleted(page, client):
-    job = client.start("/synthesize", json={"identities": 2000, "samples": 2, "camera": "close"})
+    job = client.start("/synthesize", json={"identities": 5000, "samples": 4, "camera": "close"})
     page.goto(f"/#/jobs/{job['id']}")
-    expect(page.locator(".progress")).to_contain_text(re.compile(r"About .+ left.+ of 4,000"))
+    expect(page.locator(".progress")).to_contain_text(re.compile(r"About .+ left.+ of 20,000"))
     page.get_by_role("link", name="Jobs").click()
     row = page.get_by_role("row").filter(has_text=job["id"][:8])
     button(row, "Cancel").click()

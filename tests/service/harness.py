@@ -20,7 +20,7 @@ from collarette.core.synthesis.spec import Spec
 from collarette.worker import database
 from collarette.worker.config import PREFIX, Config
 from tests import zips
-from tests.service.servers import free_ports, until
+from tests.service.servers import free_ports, in_one_go, until
 
 COLLARETTE = [sys.executable, "-P", "-m", "collarette.app.cli"]
 WAIT = {"Prefer": "wait=240"}
@@ -134,6 +134,10 @@ class Service:
     def events(self):
         """The log, which must be JSON lines."""
         return [json.loads(line) for line in self.log().split("\n")[:-1]]
+
+    def stored(self, pattern):
+        """The paths that match, among the files of all jobs."""
+        return in_one_go(lambda: set(self.settings["data_dir"].glob(f"files/jobs/{pattern}")))
 
     def files(self, job):
         """The paths of the job's stored files, within its folder."""

@@ -29,6 +29,12 @@ def until(condition, seconds=120, ignoring=()):
         time.sleep(0.1)
 
 
+def in_one_go(read):
+    """`read()`, begun again whenever the service erases a file or a folder under it."""
+    (value,) = until(lambda: [read()], ignoring=[FileNotFoundError])
+    return value
+
+
 def free_ports(count):
     with contextlib.ExitStack() as stack:
         held = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]

@@ -57,8 +57,7 @@ def test_a_worker_frozen_past_its_lease_changes_nothing(cluster, undisturbed):
         other.resume()
     assert cluster.client.wait(job) == finished
     assert cluster.outcome(job) == undisturbed
-    positions = [name.split("-")[0] for name in attempts(cluster, job)]
-    assert len(positions) == len(set(positions))
+    until(lambda: len(kept := attempts(cluster, job)) == len({name.split("-")[0] for name in kept}))
 
 
 def test_redis_killed_and_emptied(cluster, undisturbed):

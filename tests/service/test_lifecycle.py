@@ -9,7 +9,7 @@ import pytest
 
 from tests.service.harness import Service, eyes, problem, upload
 from tests.service.sabotage import SPEC, Sabotaged
-from tests.service.servers import until
+from tests.service.servers import in_one_go, until
 
 
 def gone(process):
@@ -67,7 +67,7 @@ def test_a_hung_task_costs_its_worker(tmp_path):
 def test_files_are_private(embedded):
     embedded.client.run("/localize", files=upload(eyes()))
     data = embedded.settings["data_dir"]
-    modes = {stat.S_IMODE(path.stat().st_mode) for path in (data, *data.glob("*"))}
+    modes = in_one_go(lambda: {stat.S_IMODE(p.stat().st_mode) for p in (data, *data.glob("*"))})
     assert modes == {0o700, 0o600}
 
 
@@ -103,7 +103,7 @@ def test_limits_and_health_without_workers(tmp_path):
         for content in (body, iter([body])):  # with a length, and chunked
             response = client.post("/localize", content=content, headers=form)
             assert "limit" in problem(response, 413)["detail"]
-        assert not list(tmp_path.glob("data/files/jobs/*"))
+        assert not service.stored("*")
 
         first = client.start("/localize", files=upload(dict(list(eyes().items())[:1])))
         second = client.start("/synthesize", json=SPEC, headers={"Prefer": "wait=0.2"})

@@ -11,7 +11,7 @@ import pytest
 from collarette.core import limits
 from tests.oversized import blank, bomb, claiming, numbered
 from tests.service.harness import Service, contents, eyes, problem, upload
-from tests.service.sabotage import SPEC
+from tests.service.sabotage import SPEC, Sabotaged
 from tests.service.servers import until
 
 MEBIBYTE = bytes(2**20)
@@ -97,7 +97,7 @@ def test_a_spec_past_a_limit_is_refused(capped, spec, words):
     assert words in problem(capped.post("/synthesize", json=spec), 422)["detail"]
 
 
-class OnSmallDisk(Service):
+class OnSmallDisk(Sabotaged):
     """Its data folder is a 48 MB file system, which only its own processes see."""
 
     wrapper = (
@@ -125,17 +125,18 @@ class OnSmallDisk(Service):
 def small_disk(tmp_path):
     if subprocess.run([*OnSmallDisk.wrapper, "true"], cwd=tmp_path).returncode:
         pytest.skip("this system allows no private mounts")
-    return functools.partial(OnSmallDisk, tmp_path, spare_disk_bytes="4MB")
+    # More than SQLite's reserve and a failed job give back, so that a full disk stays full.
+    return functools.partial(OnSmallDisk, tmp_path, spare_disk_bytes="10MB")
 
 
 def test_a_disk_that_fills_under_sqlite_loses_nothing(small_disk, undisturbed):
-    with small_disk() as service:
+    with small_disk(workers=1) as service:
         client = service.client
         earlier = client.run("/synthesize", json=SPEC)
         assert "disk" in problem(client.post("/synthesize", json={"samples": 99}), 422)["detail"]
-        job = client.start("/synthesize", json=SPEC | {"identities": 150})
-        client.under_way(job)
-        with service.full():
+        with contextlib.ExitStack() as later:
+            with service.in_mid_job(identities=150) as (job, _):
+                later.enter_context(service.full())
             failed = client.wait(job)
             assert (failed["status"], failed["error"]["status"]) == ("failed", 507)
             assert "disk" in client.post("/localize", files=upload(eyes())).json()["detail"]

@@ -135,14 +135,13 @@ def test_a_job_too_large_for_the_disk_is_refused(embedded):
 
 
 def test_an_upload_that_is_cut_off_leaves_nothing(embedded):
-    jobs = embedded.settings["data_dir"] / "files" / "jobs"
     head = (
         "POST /localize HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9000000\r\n"
         f"Content-Type: {FORM['Content-Type']}\r\n\r\n"
     )
     with socket.create_connection(("127.0.0.1", embedded.port)) as connection:
         connection.sendall(head.encode() + part(b'name="files"; filename="a"', bytes(3 * 10**6)))
-        (arriving,) = until(lambda: list(jobs.glob("*/uploads/*.partial")))
+        (arriving,) = until(lambda: embedded.stored("*/uploads/*.partial"))
     until(lambda: not arriving.parent.parent.exists())
 
 
@@ -161,11 +160,11 @@ def test_a_repeated_request_is_one_job(client):
 def test_a_repeated_upload_is_one_job_stored_once(service, client):
     key, files = {"Idempotency-Key": secrets.token_hex()}, upload({"a.png": one_eye()})
     first = client.start("/localize", files=files, headers=key | WAIT)
-    stored = set(service.settings["data_dir"].glob("files/jobs/*/uploads"))
+    stored = service.stored("*/uploads")
     assert client.start("/localize", files=files, headers=key) == first
     altered = upload({"a.png": one_eye()[:-1] + b"!"})
     problem(client.post("/localize", files=altered, headers=key), 422)
-    assert set(service.settings["data_dir"].glob("files/jobs/*/uploads")) <= stored
+    assert service.stored("*/uploads") <= stored
 
 
 def test_a_source_must_be_a_localize_job(client):

@@ -12,7 +12,7 @@ from collarette.core.analysis import matcher, profiles
 from collarette.worker.database import reading
 from collarette.worker.users import enrolment, gallery, records, tables
 from tests.service.harness import WAIT, eyes, problem, upload, zipped
-from tests.service.servers import until
+from tests.service.servers import in_one_go, until
 
 
 def photo(eye, sample):
@@ -42,7 +42,7 @@ def found(client, eye):
 
 def everything(service):
     """All that the service holds: its files, its log and its tables."""
-    held = [file.read_bytes() for file in service.folder.rglob("*") if file.is_file()]
+    held = in_one_go(lambda: [f.read_bytes() for f in service.folder.rglob("*") if f.is_file()])
     with reading(service.engine) as connection:
         for table in tables.metadata.tables.values():
             cells = (cell for row in connection.execute(table.select()) for cell in row)
