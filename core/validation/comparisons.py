@@ -21,6 +21,8 @@ OWN_LABEL_RATE = 1e-4
 """The false match rate at which two images of one label are taken to agree."""
 CIRCLE = 8
 """How many of the matcher's own searches over rotation cover the whole circle."""
+QUARTERS = 4
+"""The ways up in which an image of the database is localized for the leak search."""
 SHOWN = 6
 """The worst cases of each kind that are kept, whether or not they are faults."""
 LISTED = 1000

@@ -51,13 +51,13 @@ def duplicate_threshold(database: Schedule) -> float:
 
 
 def leak_threshold(database: Schedule, reference: Schedule) -> float:
-    """The same for a set against a reference, each of whose eyes is also mirrored and turned."""
+    """The same for a set against a reference, whose eyes also meet turned and mirrored."""
     return _threshold(sum(leak_pairs(a, b) for a in database.bands for b in reference.bands))
 
 
 def leak_pairs(database: Band, reference: Band) -> int:
     """The ordinary comparisons that the search of one band for another amounts to."""
-    turned = 2 * comparisons.CIRCLE * database.blocks * reference.blocks
+    turned = comparisons.CIRCLE * (comparisons.QUARTERS * database.blocks) * (2 * reference.blocks)
     return database.kept * reference.kept + turned
 
 

@@ -47,6 +47,19 @@ def test_planted_faults_are_named(validate, eyes, strangers, all_pairs_up_to):
     assert sorted(map(result["aliases"].get, found.report["duplicates"][0])) == ["alice2", "twin"]
 
 
+def test_a_leak_is_found_whichever_way_up_it_lies(validate, eyes, strangers):
+    originals = list(strangers.values())
+    planted = {
+        f"leak{at}/0.png": databases.disguised(image, (70, 90, 110, 270)[at % 4])
+        for at, image in enumerate(originals)
+    }
+    expected = [name.split("/")[0] for name in planted]
+    for at in range(4):  # among the images of another eye, which outvote it
+        planted[f"alice{at}/hidden.png"] = np.rot90(originals[2 * at], (1, 3)[at % 2])
+        expected.append(f"alice{at}")
+    assert validate(eyes | planted, strangers).result["leaks"] == sorted(expected)
+
+
 def test_shuffled_labels_fail(validate, eyes):
     found = validate(databases.shuffled(eyes))
     assert found.result["verdict"] == found.status["labels"] == "fail"

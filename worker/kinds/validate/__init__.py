@@ -2,7 +2,7 @@
 
 from collarette.core.settings import Json
 from collarette.core.validation.settings import Validate
-from collarette.worker.kinds.validate import planning, stages
+from collarette.worker.kinds.validate import leaks, planning, stages
 from collarette.worker.task import Kind, Task
 
 _COLLECTIONS = ("synthesize", "localize")
@@ -25,7 +25,8 @@ KIND = Kind(
         "learn": stages.learn,
         "labels": stages.labels,
         "impostors": stages.impostors,
-        "leaks": stages.leaks,
+        "views": leaks.views,
+        "leaks": leaks.search,
     },
     finish=_finish,
     uses={"database": _COLLECTIONS, "reference": _COLLECTIONS, "textures": ("localize",)},

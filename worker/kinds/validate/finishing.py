@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import itertools
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib import resources
 
 import numpy as np
@@ -23,7 +23,7 @@ from collarette.core.validation import (
     score_files,
 )
 from collarette.core.validation.acquisition import Measures
-from collarette.core.validation.comparisons import Pairs
+from collarette.core.validation.comparisons import Agreement, Pairs
 from collarette.core.validation.findings import Examined, Findings, Names
 from collarette.core.validation.report import page
 from collarette.core.validation.report.pictures import Album
@@ -64,7 +64,7 @@ def finish(task: Task[Validate]) -> Json:
 def _gather(task: Task[Validate], sets: list[Set]) -> Findings:
     request, threshold = task.job.request, task.plan().data.get("leak_threshold")
     database, *reference = map(_examine, sets)
-    leaks = _pairs(sets[0], "leaks", "nearest")
+    leaks = join([Pairs.none(), *sets[0].load("leaks", "nearest", Pairs)])
     return Findings(
         settings=request,
         database=database,
@@ -81,7 +81,8 @@ def _examine(this: Set) -> Examined:
         parts = list(this.load("encode", name, Measures))
         return join(parts) if parts else None
 
-    def furthest_first(pairs: Pairs) -> Pairs:
+    def furthest_first(parts: Iterable[Pairs]) -> Pairs:
+        pairs = join([Pairs.none(), *parts])
         return take(pairs, np.argsort(-pairs.distance, kind="stable"))
 
     threshold, groups = this.planned["threshold"], min(GROUPS, this.roster.labelled)
@@ -97,31 +98,22 @@ def _examine(this: Set) -> Examined:
     nearest = Pairs.none()
     for pairs in this.load("impostors", "nearest", Pairs):
         nearest = comparisons.by_labels(join([nearest, pairs]), this.roster, threshold)
-    failed = {
-        image: reason
-        for output in this.outputs("encode")
-        for reason, images in output.data["failed"].items()
-        for image in images
-    }
+    agreements = list(this.load("labels", "agreement", Agreement))
     return Examined(
         roster=this.roster,
         keep=this.planned["keep"],
-        failed=dict(sorted(failed.items())),
+        failed=dict(sorted(this.failed().items())),
         quality=measures("quality"),
         errors=measures("errors"),
         texture=measures("texture"),
         scores=scores,
         matchers=summaries,
         recognizer=learnt["result"],
-        strays=furthest_first(_pairs(this, "labels", "strays")),
-        worst=furthest_first(_pairs(this, "labels", "worst")),
+        strays=furthest_first(each.strays for each in agreements),
+        worst=furthest_first(each.worst for each in agreements),
         nearest=nearest,
         threshold=threshold,
     )
-
-
-def _pairs(this: Set, stage: str, name: str) -> Pairs:
-    return join([Pairs.none(), *this.load(stage, name, Pairs)])
 
 
 def _textures(task: Task[Validate]) -> clustering.Features:

@@ -11,7 +11,7 @@ from collarette.core import arrays
 from collarette.core.collection import Item
 from collarette.core.errors import InputError, LimitError
 from collarette.core.settings import Json
-from collarette.core.validation import schedule
+from collarette.core.validation import comparisons, schedule
 from collarette.core.validation.roster import Roster, enrol
 from collarette.core.validation.schedule import Schedule
 from collarette.core.validation.settings import Validate
@@ -21,6 +21,7 @@ from collarette.worker.storage import Folder
 from collarette.worker.task import Finished, Job, Plan, Task, split
 
 _ENCODED = 100  # images in one shard
+_VIEWED = 250  # localizations in one shard of views
 _SEARCHED = 3_000_000  # comparisons in one shard of the leak search
 _PAIRS_AN_IMAGE = 6000  # compared in the time of one image, so that progress runs evenly
 _BYTES_AN_IMAGE = 5000
@@ -47,6 +48,8 @@ def plan(task: Task[Validate]) -> Plan:
         threshold = schedule.duplicate_threshold(divided)
         data[name] = {"upload": summary, "keep": divided.keep, "threshold": threshold}
         _add_set(work, name, roster, divided)
+        if REFERENCE in task.job.used:
+            _add_views(work, name, divided)
     if REFERENCE in schedules:
         data["leak_threshold"] = schedule.leak_threshold(*schedules.values())
         _add_leaks(work, *schedules.values())
@@ -99,6 +102,16 @@ def _add_set(work: Work, name: str, roster: Roster, divided: Schedule) -> None:
     labelled = [band for band in divided.bands if band.start < roster.starts[roster.labelled]]
     for a, b in itertools.combinations_with_replacement(labelled, 2):
         work["impostors"].append((Shard(name, *a[:2], *b[:2]), a.kept * b.kept // _PAIRS_AN_IMAGE))
+
+
+def _add_views(work: Work, name: str, divided: Schedule) -> None:
+    for piece in divided.pieces:
+        images = piece.stop - piece.start
+        localized = piece.blocks * (comparisons.QUARTERS if name == DATABASE else 1)
+        parts = split(images, max(images * _VIEWED // localized, 1))
+        for part in parts:
+            shard = Shard(name, piece.start + part.start, piece.start + part.stop)
+            work["views"].append((shard, localized // len(parts)))
 
 
 def _add_leaks(work: Work, database: Schedule, reference: Schedule) -> None:

@@ -11,13 +11,17 @@ from collarette.core.collection import Item, Upload, read_truth
 from collarette.core.errors import NoIrisError
 from collarette.core.eye import Eye, Grey
 from collarette.core.settings import Json
+from collarette.core.validation.acquisition import Records
+from collarette.core.validation.comparisons import Gallery
 from collarette.core.validation.roster import Roster
+from collarette.core.validation.rows import take
 from collarette.core.validation.settings import Validate
 from collarette.worker.collections import load_items, uploads_of
 from collarette.worker.storage import Folder
 from collarette.worker.task import Output, Task
 
 Record = TypeVar("Record")
+Rows = TypeVar("Rows", Records, Gallery)
 
 DATABASE, REFERENCE = "database", "reference"
 
@@ -118,3 +122,18 @@ class Set:
             if name in output.data["files"]:
                 self.task.advance(0)
                 yield arrays.unpack(cls, output.folder.read(name))
+
+    def rows(self, stage: str, name: str, cls: type[Rows], images: range) -> list[Rows]:
+        """As `load`, with only the rows of `images`. Tables that have none are left out."""
+        tables = self.load(stage, name, cls, images)
+        parts = (take(t, (t.images >= images.start) & (t.images < images.stop)) for t in tables)
+        return [part for part in parts if len(part.images)]
+
+    def failed(self, images: range | None = None) -> dict[int, str]:
+        """Why no iris was found in each such image, among those of `outputs`."""
+        return {
+            image: reason
+            for output in self.outputs("encode", images)
+            for reason, numbers in output.data["failed"].items()
+            for image in numbers
+        }

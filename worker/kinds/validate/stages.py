@@ -1,28 +1,23 @@
 """The shards. Each loads what earlier ones stored, and stores arrays for the later ones."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
-from collarette.core import localization, matching
+from collarette.core import localization
 from collarette.core.collection import Item, read_image, read_truth
 from collarette.core.errors import InputError, NoIrisError
-from collarette.core.eye import Strip
 from collarette.core.settings import Json
 from collarette.core.validation import acquisition, comparisons, matchers, recognizer
 from collarette.core.validation.acquisition import Records
-from collarette.core.validation.comparisons import Gallery
 from collarette.core.validation.matchers import Templates
 from collarette.core.validation.recognizer import Recognizer
-from collarette.core.validation.roster import Indices
 from collarette.core.validation.rows import join, take
 from collarette.core.validation.settings import Validate
-from collarette.worker.kinds.validate.sets import DATABASE, REFERENCE, Set, Shard
+from collarette.worker.kinds.validate.sets import Set, Shard
 from collarette.worker.task import Task
-
-Rows = TypeVar("Rows", Records, Gallery)
 
 TRUTH_SAMPLE = 2000
 """Most images whose boundaries are held against the truth. Each costs the reading of a mask."""
@@ -70,18 +65,13 @@ def labels(task: Task[Validate]) -> Json:
     """Compare the images within some labels, and keep those that go on to meet other labels."""
     shard = Shard.of(task, "labels")
     this = Set(task, shard.set)
-    parts = _own(shard, this.load("encode", "records", Records, shard.images))
+    parts = this.rows("encode", "records", Records, shard.images)
     if not parts:
         return shard.save(task)
     templates = matchers.prepare(join(parts), next(this.load("learn", "recognizer", Recognizer)))
     tallies, agreement = comparisons.within(templates, this.roster, this.planned["keep"])
     kept = take(templates, np.isin(templates.images, agreement.kept))
-    best = take(Gallery(kept.images, kept.codes), np.isin(kept.images, agreement.best))
-    if shard.set == REFERENCE:
-        best = join([best, _mirrored(this, best.images)])
-    return shard.save(
-        task, templates=kept, best=best, strays=agreement.strays, worst=agreement.worst, **tallies
-    )
+    return shard.save(task, templates=kept, agreement=agreement, **tallies)
 
 
 def impostors(task: Task[Validate]) -> Json:
@@ -100,28 +90,6 @@ def impostors(task: Task[Validate]) -> Json:
     return shard.save(task, nearest=nearest, **tallies)
 
 
-def leaks(task: Task[Validate]) -> Json:
-    """Search one band of the reference for some images of the database."""
-    shard = Shard.of(task, "leaks")
-    ours, theirs = Set(task, DATABASE), Set(task, REFERENCE)
-    found = []
-    for name, whole_circle in (("templates", False), ("best", True)):
-        probes = _own(shard, ours.load("labels", name, Gallery, shard.images))
-        gallery = list(theirs.load("labels", name, Gallery, shard.others))
-        if probes and gallery:
-            found.append(comparisons.search(join(probes), join(gallery), whole_circle))
-    if not found:
-        return shard.save(task)
-    threshold = task.plan().data["leak_threshold"]
-    return shard.save(task, nearest=comparisons.by_identity(join(found), ours.roster, threshold))
-
-
-def _own(shard: Shard, tables: Iterable[Rows]) -> list[Rows]:
-    """The rows of the shard's own images. Tables that have none are left out."""
-    parts = (take(t, (t.images >= shard.start) & (t.images < shard.stop)) for t in tables)
-    return [part for part in parts if len(part.images)]
-
-
 def _acquire(
     this: Set, image: int, item: Item, textured: bool, checked: bool
 ) -> Iterator[tuple[str, Any]]:
@@ -134,14 +102,3 @@ def _acquire(
         yield "texture", acquisition.texture(image, strip, request.contrast)
     if checked and not this.by_truth and (truth := read_truth(this.uploads, item, eye.image)):
         yield "errors", acquisition.errors(image, eye, truth)
-
-
-def _mirrored(this: Set, images: Indices) -> Gallery:
-    codes = []
-    for item in map(this.item, images.tolist()):
-        strip = localization.unwrap(this.eye(item, read_image(this.uploads, item)))
-        codes.append(
-            matching.encode(Strip(strip.pixels[:, ::-1].copy(), strip.mask[:, ::-1].copy()))
-        )
-        this.task.advance(0)
-    return Gallery(images, matching.stack(codes))
