@@ -166,6 +166,8 @@ def _print_rates(result: Json) -> None:
             f"{rate.upper()} at {gabor['at_threshold']['threshold']}: {counted['errors']:,} of "
             f"{counted['pairs']:,}; {kind} distances from {scores['min']} to {scores['max']}"
         )
+    for pair in result["worst_genuine"]:
+        print(f"{pair['distance']:.3f}: {pair['first']['image']} and {pair['second']['image']}")
 
 
 def _await(service: Service, job: Json, watch: bool = False) -> Json:

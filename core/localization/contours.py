@@ -14,6 +14,7 @@ ANGLES = (np.arange(RAYS) + 0.5) * (2 * np.pi / RAYS)
 DIRECTIONS = np.exp(1j * ANGLES)
 
 _MIDDLE = 20  # a ray has this many samples on each side of the circle
+_NEAR = slice(_MIDDLE - 5, _MIDDLE + 6)
 _TURNS = np.exp(1j * np.outer(ANGLES, np.arange(1, 5)))
 _BASIS = np.vstack([np.ones(RAYS), _TURNS.view(float).T])
 
@@ -23,6 +24,8 @@ _PUPIL_STIFFNESS = np.array([0.001, 0.01, 0.01, 1, 1, 4, 4, 8, 8])
 _LIMBUS_STIFFNESS = np.array([0.001, 0.1, 6, 10, 10])
 _LONE_STIFFNESS = np.array([0.001, 0.1, 0.1, 10, 10])  # of a limbus with no pupil to keep to
 _PUPIL_REACH, _LIMBUS_REACH = 0.4, 0.2  # share of the radius searched on each side
+_LIMBUS_KNEE = 1.5  # times the limbus's own rise; more lets lids pull, and less lets noise
+_FAINTEST = 1e-3  # rise in log brightness, for rays that show no edge at all
 _GLINT = np.ones((1, 13), np.uint8)
 _GLARE = 1.6  # times the iris's grey; a ray that is brighter crosses a reflection
 
@@ -45,23 +48,35 @@ def follow_pupil(pyramid: Pyramid, circle: Contour, trust: Floats | float = 1.0)
     step = circle.r * _PUPIL_REACH / _MIDDLE
     rays = cv2.morphologyEx(_rays(pyramid, circle, step), cv2.MORPH_OPEN, _GLINT)
     iris = float(np.sort(rays[:, -6])[RAYS // 2])
-    trust = trust * np.where(
-        rays[:, _MIDDLE - 5 : _MIDDLE + 6].max(axis=1) > _GLARE * iris + 10, 0.05, 1
-    )
+    trust = trust * np.where(rays[:, _NEAR].max(axis=1) > _GLARE * iris + 10, 0.05, 1)
     rises = _rises(np.minimum(rays, iris, dtype=np.float32), 1.3)
     return _fit(circle, step, rises, trust, _PUPIL_STIFFNESS, np.zeros(len(_PUPIL_STIFFNESS)))
 
 
 def follow_limbus(
-    pyramid: Pyramid, circle: Contour, pupil: Contour | None, trust: np.ndarray
+    pyramid: Pyramid, circle: Contour, pupil: Contour | None, trust: np.ndarray, *, lids: bool
 ) -> Contour:
-    """The limbus near a circle. `trust` weighs each ray; what they leave open follows any pupil."""
+    """The limbus near a circle. `trust` weighs each ray; what they leave open follows any pupil.
+
+    `lids` says that trusted rays may also cross a lid's margin.
+    """
     step = circle.r * _LIMBUS_REACH / _MIDDLE
     rises = _rises(pyramid.log(cv2.medianBlur(_rays(pyramid, circle, step), 3)), 2.2)
     offset = ((pupil or circle).centre - circle.centre) / step
     rest = np.array([0, offset.real, offset.imag, 0, 0])
     trust = trust * inside(outline(circle), pyramid.levels[0].shape).astype(float)
-    return _fit(circle, step, rises, trust, _LIMBUS_STIFFNESS if pupil else _LONE_STIFFNESS, rest)
+    stiffness = _LIMBUS_STIFFNESS if pupil else _LONE_STIFFNESS
+    return _fit(circle, step, _saturated(rises, trust) if lids else rises, trust, stiffness, rest)
+
+
+def _saturated(rises: Plane, trust: Floats) -> Plane:
+    """No edge counts for much more than the limbus does on the most trusted rays.
+
+    A lid's margin can be ten times as steep as a faint limbus, and would pull the fit out to it.
+    """
+    peaks = np.sort(rises[trust == trust.max(), _NEAR].max(axis=1))
+    knee = _LIMBUS_KNEE * max(float(peaks[len(peaks) // 2]), _FAINTEST)
+    return rises / np.sqrt(1 + np.square(rises / knee))
 
 
 def _rays(pyramid: Pyramid, circle: Contour, step: float) -> Grey:

@@ -62,7 +62,7 @@ def usual_pupil(iris: Contour) -> Contour:
 def limbus(pyramid: Pyramid, iris: Contour) -> Contour:
     """The limbus near a guess, by its own edge alone."""
     for _ in range(_SETTLING):
-        iris = contours.follow_limbus(pyramid, iris, None, _OPEN)
+        iris = contours.follow_limbus(pyramid, iris, None, _OPEN, lids=True)
     return iris
 
 

@@ -37,7 +37,7 @@ def _follow(pyramid: Pyramid, pupil: Contour, iris: Contour) -> Geometry:
         for points in map(contours.outline, (pupil, iris))
     )
     trust = np.where(open_iris, np.where(SIDES, 1, _OFF_SIDES), _UNDER_LID * SIDES)
-    iris = contours.follow_limbus(pyramid, iris, pupil, trust)
+    iris = contours.follow_limbus(pyramid, iris, pupil, trust, lids=True)
     pupil = contours.follow_pupil(pyramid, pupil, np.where(open_pupil, 1, _UNDER_LID))
     sound = evidence.room(pupil, iris) > _LEAST_ROOM
     return replace(rough, pupil=pupil, iris=iris) if sound else rough

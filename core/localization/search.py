@@ -84,7 +84,7 @@ def _as_pupil(pyramid: Pyramid, disc: Contour) -> Iterator[Reading]:
     pupil = contours.follow_pupil(pyramid, disc)
     if pupil.r >= _SMALLEST_PUPIL:
         circle = candidates.limbus_around(pyramid, pupil)
-        iris = contours.follow_limbus(pyramid, circle, pupil, evidence.SIDES)
+        iris = contours.follow_limbus(pyramid, circle, pupil, evidence.SIDES, lids=False)
         yield evidence.by_pupil(pyramid, pupil, iris)
 
 

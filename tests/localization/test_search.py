@@ -7,6 +7,7 @@ import skimage.data
 from hypothesis import given
 from hypothesis import strategies as st
 
+from collarette.core import synthesize
 from collarette.core.errors import InputError, LimitError, NoIrisError
 from collarette.core.eye import CLEAR, COVERED, Contour, Eyelid
 from collarette.core.localization import localize, localize_published, measure, unwrap
@@ -22,6 +23,14 @@ def test_masks_agree_with_the_ground_truth(eyes):
 def test_pupils_are_found_to_a_pixel(eyes):
     misses = [np.abs(circles(localize(eye.image)) - circles(eye))[0].max() for eye in eyes]
     assert np.median(misses) < 1
+
+
+@pytest.mark.parametrize("identity", [213, 811, 5017])
+def test_a_lid_does_not_pull_a_faint_limbus_out_to_it(identity):
+    """Pale irises, whose upper lid's margin runs just outside them."""
+    spec = {"method": "pca", "camera": "close", "difficulty": "ideal", "seed": 1}
+    for sample in synthesize(first_identity=identity, identities=1, samples=12, **spec):
+        assert error(localize(sample.eye.image), circles(sample.eye)) < 0.06
 
 
 @given(st.floats(40, 120), st.floats(0.22, 0.68), st.floats(-0.06, 0.06), st.floats(-15, 15))
