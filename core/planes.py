@@ -57,3 +57,9 @@ def ramp(values: Floats, start: float, end: float) -> Plane:
 def gaussian(distance: np.ndarray, sigma: float) -> Plane:
     """A bell of height 1 at a distance of 0."""
     return np.exp(-0.5 * (distance / sigma) ** 2).astype(np.float32)
+
+
+def quantiles(values: np.ndarray, *shares: float) -> list[float]:
+    """The values at those shares of the sorted whole."""
+    ordered = np.sort(values, axis=None)  # np.quantile takes ten times as long on so few values
+    return [float(ordered[int(share * len(ordered))]) for share in shares]

@@ -8,6 +8,7 @@ import numpy as np
 from collarette.core.compiled import kernel
 from collarette.core.eye import Contour, Floats, Grey, Plane, Points
 from collarette.core.localization.pyramid import Pyramid, inside
+from collarette.core.planes import quantiles
 
 RAYS = 64
 ANGLES = (np.arange(RAYS) + 0.5) * (2 * np.pi / RAYS)
@@ -47,7 +48,7 @@ def follow_pupil(pyramid: Pyramid, circle: Contour, trust: Floats | float = 1.0)
     """The pupil's boundary near a circle. `trust` weighs each ray, from 0 to 1."""
     step = circle.r * _PUPIL_REACH / _MIDDLE
     rays = cv2.morphologyEx(_rays(pyramid, circle, step), cv2.MORPH_OPEN, _GLINT)
-    iris = float(np.sort(rays[:, -6])[RAYS // 2])
+    (iris,) = quantiles(rays[:, -6], 0.5)
     trust = trust * np.where(rays[:, _NEAR].max(axis=1) > _GLARE * iris + 10, 0.05, 1)
     rises = _rises(np.minimum(rays, iris, dtype=np.float32), 1.3)
     return _fit(circle, step, rises, trust, _PUPIL_STIFFNESS, np.zeros(len(_PUPIL_STIFFNESS)))
@@ -58,7 +59,8 @@ def follow_limbus(
 ) -> Contour:
     """The limbus near a circle. `trust` weighs each ray; what they leave open follows any pupil.
 
-    `lids` says that trusted rays may also cross a lid's margin.
+    `lids` says that trusted rays may also cross a lid's margin. Where they do not, damping strong
+    edges only lets more that is not an eye pass for one.
     """
     step = circle.r * _LIMBUS_REACH / _MIDDLE
     rises = _rises(pyramid.log(cv2.medianBlur(_rays(pyramid, circle, step), 3)), 2.2)
@@ -74,8 +76,8 @@ def _saturated(rises: Plane, trust: Floats) -> Plane:
 
     A lid's margin can be ten times as steep as a faint limbus, and would pull the fit out to it.
     """
-    peaks = np.sort(rises[trust == trust.max(), _NEAR].max(axis=1))
-    knee = _LIMBUS_KNEE * max(float(peaks[len(peaks) // 2]), _FAINTEST)
+    (usual,) = quantiles(rises[trust == trust.max(), _NEAR].max(axis=1), 0.5)
+    knee = _LIMBUS_KNEE * max(usual, _FAINTEST)
     return rises / np.sqrt(1 + np.square(rises / knee))
 
 

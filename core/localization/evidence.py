@@ -12,7 +12,7 @@ import numpy as np
 from collarette.core.eye import Contour, Grey
 from collarette.core.localization.contours import ANGLES, RAYS, rings
 from collarette.core.localization.pyramid import Pyramid, inside
-from collarette.core.planes import remap
+from collarette.core.planes import quantiles, remap
 
 _BELOW_LID = np.sin(ANGLES) > -0.4
 SIDES = _BELOW_LID & (np.sin(ANGLES) < 0.72)
@@ -77,19 +77,19 @@ def by_pupil(pyramid: Pyramid, pupil: Contour, iris: Contour) -> Reading:
     brink = pyramid.sample(rings(pupil, np.array([0.93, 1.07])), pupil.r / 30).astype(np.float32)
 
     darks = np.sort(greys[:, :3], axis=0)[RAYS // 4]  # a low quantile sees past reflections
-    (body,) = _quantiles(greys[SIDES, 5:9], 0.5)
+    (body,) = quantiles(greys[SIDES, 5:9], 0.5)
     depth = max(body - darks.min(), 1)
     glaring = greys[:, 3:11].max(axis=1) > max(body + 0.5 * depth, _GLARE)
     usable = ~glaring if glaring.mean() < 0.3 else np.ones(RAYS, bool)
     capped = np.minimum(greys[:, 3:5], body + 0.3 * depth)
     steps = (capped[:, 1] - capped[:, 0]) / depth
-    low, typical, high = _quantiles(steps[_BELOW_LID & usable], 0.2, 0.5, 0.8)
-    dim, bright = _quantiles(greys[_BELOW_LID & usable, 4:7], 0.15, 0.85)
+    low, typical, high = quantiles(steps[_BELOW_LID & usable], 0.2, 0.5, 0.8)
+    dim, bright = quantiles(greys[_BELOW_LID & usable, 4:7], 0.15, 0.85)
 
     arcs = greys[_ARCS]
     framed = inside(outer[_ARCS, 2], pyramid.levels[0].shape)
     seen = framed & usable[_ARCS]
-    (sclera,) = _quantiles(arcs[..., 11:], 0.4)
+    (sclera,) = quantiles(arcs[..., 11:], 0.4)
     rises = np.diff(arcs[..., 9:])
     grain = np.abs(np.diff(greys[SIDES & usable, 6:9])).mean() + 0.02 * depth + 0.5
     before, across, after = np.maximum(rises[seen].sum(axis=0), 0)
@@ -99,13 +99,13 @@ def by_pupil(pyramid: Pyramid, pupil: Contour, iris: Contour) -> Reading:
         contrast=depth / (max(body - pyramid.black, 0) + 8),
         closure=np.clip(steps / 0.4, 0, 1) @ _SHARES,
         sharpness=typical,
-        steepness=_quantiles(np.diff(brink[_BELOW_LID]), 0.5)[0] / depth,
+        steepness=quantiles(np.diff(brink[_BELOW_LID]), 0.5)[0] / depth,
         regularity=(high - low) / max(typical, 0.01),
         flatness=(darks[2] - darks.min()) / depth,
         evenness=_unevenness(body - depth, dim, body, bright, sclera),
         limbus=np.clip(rises[seen, 1] / grain, -1, 1).sum() / (seen.sum() + 1),
         crest=1 - (before + after) / (across + 1),
-        fill=(_quantiles(greys[:, :4], 0.5)[0] - darks.min()) / depth,
+        fill=(quantiles(greys[:, :4], 0.5)[0] - darks.min()) / depth,
         offset=abs(pupil.centre - iris.centre) / iris.r,
         dilation=pupil.r / iris.r,
         width=room(pupil, iris),
@@ -138,11 +138,11 @@ def by_colour(pixels: Grey, pupil: Contour, iris: Contour) -> Reading:
     points = rings(iris, np.array([0.6, 0.75, 0.9, 1.1, 1.2, 1.3, 1.45, 1.6, 4]))
     red, _, blue = cv2.split(remap(pixels, points).astype(np.float32) + 4)
     paleness = blue / red
-    (skin,) = _quantiles(paleness[_UNDER, 5:8], 0.5)
-    shaded, lit, shiny = _quantiles(red[_UNDER, 5:8], 0.15, 0.5, 0.85)
-    whites = [_quantiles(paleness[side, 3:6], 0.7)[0] for side in _LEVEL]
-    (sclera,) = _quantiles(red[_LEVEL, 3:6], 0.6)
-    dim, body, bright = _quantiles(red[_BELOW_LID, :3], 0.15, 0.4, 0.65)
+    (skin,) = quantiles(paleness[_UNDER, 5:8], 0.5)
+    shaded, lit, shiny = quantiles(red[_UNDER, 5:8], 0.15, 0.5, 0.85)
+    whites = [quantiles(paleness[side, 3:6], 0.7)[0] for side in _LEVEL]
+    (sclera,) = quantiles(red[_LEVEL, 3:6], 0.6)
+    dim, body, bright = quantiles(red[_BELOW_LID, :3], 0.15, 0.4, 0.65)
     depth = max(sclera - body, 1)
     steps = (red[_ARCS, 3] - red[_ARCS, 2]) / depth
     reading = _weigh(
@@ -150,22 +150,17 @@ def by_colour(pixels: Grey, pupil: Contour, iris: Contour) -> Reading:
         iris,
         contrast=depth / (sclera + 8),
         whiteness=(min(whites) + max(whites)) / 2 / skin - 1,
-        brightness=sclera / max(lit, *_quantiles(red[_BELOW_LID, 8], 0.5)),
+        brightness=sclera / max(lit, *quantiles(red[_BELOW_LID, 8], 0.5)),
         smoothness=(shiny - shaded) / lit,
         skin=abs(skin - _SKIN),
         life=(shiny - shaded) / lit,
         darkness=body / lit,
-        rim=_quantiles(steps, 0.35)[0],
+        rim=quantiles(steps, 0.35)[0],
         evenness=(bright - dim) / 2 / depth,
         radius=1.4 * iris.r,  # colour is evidence enough at a smaller size
         framing=inside(points[_ARCS, 3], pixels.shape).mean(),
     )
     return replace(reading, pupil_guessed=True)
-
-
-def _quantiles(values: np.ndarray, *shares: float) -> list[float]:
-    ordered = np.sort(values, axis=None)  # np.quantile takes ten times as long on so few values
-    return [float(ordered[int(share * len(ordered))]) for share in shares]
 
 
 def _weigh(pupil: Contour, iris: Contour, **signs: float) -> Reading:
